@@ -1,6 +1,5 @@
 package io.trailbridge.config;
 
-
 /** The BigQuery types that the handler writes, under their GoogleSQL names. */
 public enum ColumnType {
   INT64,

@@ -1,6 +1,5 @@
 package io.trailbridge.config;
 
-
 /**
  * One entry of {@code metaColumnsTemplate}.
  *

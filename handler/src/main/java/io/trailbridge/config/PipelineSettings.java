@@ -1,8 +1,8 @@
 package io.trailbridge.config;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which pipeline this is and how it reads its trail.

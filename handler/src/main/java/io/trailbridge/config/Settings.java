@@ -1,6 +1,5 @@
 package io.trailbridge.config;
 
-
 /** Everything that a properties file tells the handler, checked. */
 public record Settings(
     PipelineSettings pipeline,

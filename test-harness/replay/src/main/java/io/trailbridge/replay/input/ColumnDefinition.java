@@ -1,6 +1,5 @@
 package io.trailbridge.replay.input;
 
-
 /**
  * A column's metadata, in the codes that trails and DEFGEN files use.
  *

@@ -1,7 +1,7 @@
 package io.trailbridge.replay.input;
 
-import java.util.stream.Stream;
 import com.google.errorprone.annotations.MustBeClosed;
+import java.util.stream.Stream;
 
 /** A trail in some format. It can be read again from its start, as a restarted Replicat does. */
 public interface Input {

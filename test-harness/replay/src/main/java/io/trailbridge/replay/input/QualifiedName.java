@@ -1,7 +1,8 @@
 package io.trailbridge.replay.input;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
+
+import java.util.stream.Stream;
 
 /** A table's name, with its case kept. A part that is not given is empty. */
 public record QualifiedName(String catalog, String schema, String table) {
