@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** BigQuery and Cloud Storage in this process. Every refusal is a {@link ServiceException}. */
+@SuppressWarnings("DoNotCallSuggester")
 public final class LocalBigQuery implements AutoCloseable {
   private LocalBigQuery() {}
 
