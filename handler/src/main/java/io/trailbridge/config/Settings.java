@@ -7,4 +7,5 @@ public record Settings(
     ValueSettings values,
     MergeSettings merge,
     ConnectionSettings connection,
-    TableRules tables) {}
+    TableRules tables,
+    MetricsSettings metrics) {}
