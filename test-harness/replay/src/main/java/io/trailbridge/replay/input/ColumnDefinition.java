@@ -1,5 +1,7 @@
 package io.trailbridge.replay.input;
 
+import java.util.function.Predicate;
+
 /**
  * A column's metadata, in the codes that trails and DEFGEN files use.
  *
@@ -9,4 +11,50 @@ package io.trailbridge.replay.input;
  * @param length the external length, which a handler also sees as the precision
  */
 public record ColumnDefinition(
-    String name, int type, int subType, int nativeType, long length, int scale, boolean key) {}
+    String name, int type, int subType, int nativeType, long length, int scale, boolean key) {
+
+  /** What a column's values are, as far as a reader must tell them apart. */
+  public enum Family {
+    TEXT,
+    BINARY,
+    NUMBER,
+    FLOAT,
+    DATE,
+    BOOLEAN
+  }
+
+  /**
+   * The subtype that a handler sees for the one in a trail or DEFGEN file. MySQL's text columns are
+   * marked as binary there, and only their character set tells them from bytes.
+   */
+  public static int subTypeOf(int recorded, int characterSet) {
+    return recorded == 4 && characterSet >= 0 ? 0 : recorded;
+  }
+
+  public Family family() {
+    if (subType == 4) {
+      return Family.BINARY;
+    } else if (type == 132 && nativeType == 252) {
+      return Family.BOOLEAN;
+    } else if (type >= 140 && type <= 143) {
+      return Family.FLOAT;
+    } else if (type == 191 || type == 192) {
+      return Family.DATE;
+    }
+    boolean numberAsText = subType == 2 || subType == 3 || subType == 27 || subType == 37;
+    return numberAsText || (type >= 130 && type <= 189) ? Family.NUMBER : Family.TEXT;
+  }
+
+  public boolean largeObject() {
+    return nativeType == 112 || nativeType == 113;
+  }
+
+  /** Whether this is a timestamp with a time zone, or with the local one. */
+  public boolean zoned() {
+    return type == 192 && (nativeType == 188 || nativeType == 232);
+  }
+
+  ColumnDefinition keyedIf(Predicate<ColumnDefinition> isKey) {
+    return new ColumnDefinition(name, type, subType, nativeType, length, scale, isKey.test(this));
+  }
+}

@@ -23,7 +23,12 @@ public sealed interface TrailEvent {
       List<Cell> before,
       List<Cell> after,
       Map<String, String> tokens)
-      implements TrailEvent {}
+      implements TrailEvent {
+    /** This change as the end of its source transaction. */
+    public RowChange asLast() {
+      return new RowChange(table, kind, position, commit, true, before, after, tokens);
+    }
+  }
 
   /** A DDL statement. It falls between source transactions. */
   record Ddl(QualifiedName object, String text) implements TrailEvent {}
