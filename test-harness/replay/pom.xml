@@ -53,6 +53,11 @@
       <artifactId>slf4j-jdk14</artifactId>
       <version>2.0.20</version>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -5,6 +5,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import io.trailbridge.localbq.LocalBigQuery;
 import io.trailbridge.localbq.QueryResult;
 import io.trailbridge.replay.input.Cell;
+import io.trailbridge.replay.input.ColumnDefinition.Family;
 import io.trailbridge.replay.input.sql.SourceTable;
 import io.trailbridge.replay.input.sql.SqlScript;
 import io.trailbridge.replay.params.Parameters;
@@ -105,7 +106,7 @@ final class DemoCommand implements Callable<Integer> {
         table.definition().columns().stream()
             .map(column ->
                 new QueryResult.Column(
-                    column.name(), MirrorCheck.isNumber(column) ? "NUMERIC" : "STRING"))
+                    column.name(), column.family() == Family.NUMBER ? "NUMERIC" : "STRING"))
             .toList();
     List<List<@Nullable String>> rows = new ArrayList<>();
     for (List<Cell> row : table.rows()) {

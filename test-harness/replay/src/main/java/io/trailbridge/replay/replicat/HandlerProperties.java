@@ -7,10 +7,9 @@ import io.trailbridge.config.SettingsException;
 import io.trailbridge.config.SettingsReader;
 import io.trailbridge.localbq.LocalBigQuery;
 import io.trailbridge.replay.input.InputException;
+import io.trailbridge.replay.input.InputFile;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +22,7 @@ import java.util.stream.Stream;
 
 /** A Replicat's properties file. Instances are immutable, and keys match in any letter case. */
 public final class HandlerProperties {
+  private static final int MAX_MEBIBYTES = 16;
   private static final String HANDLER_LIST = "gg.handlerlist";
   private static final String TRAILBRIDGE = "io.trailbridge.BigQueryHandler";
 
@@ -42,11 +42,7 @@ public final class HandlerProperties {
   public static HandlerProperties read(Path file) {
     Properties properties = new Properties();
     try {
-      properties.load(
-          new StringReader(
-              new String(Files.readAllBytes(file), UTF_8).replaceFirst("^\uFEFF", "")));
-    } catch (NoSuchFileException e) {
-      throw new InputException(file.toString(), "there is no such file", e);
+      properties.load(new StringReader(InputFile.of(file).text(UTF_8, MAX_MEBIBYTES)));
     } catch (IOException | IllegalArgumentException e) {
       throw new InputException(file.toString(), "cannot be read: " + e.getMessage(), e);
     }

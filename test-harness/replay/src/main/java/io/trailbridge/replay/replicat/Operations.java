@@ -107,7 +107,7 @@ public final class Operations {
   private Cell cell(List<Cell> image, int index, ColumnDefinition definition) {
     Cell cell = image.isEmpty() ? Cell.Empty.ABSENT : image.get(index);
     if (spaceInDates
-        && definition.type() == 192
+        && definition.family() == ColumnDefinition.Family.DATE
         && cell instanceof Cell.Text(String text)
         && text.startsWith(":", DATE_LENGTH)) {
       return new Cell.Text(text.substring(0, DATE_LENGTH) + ' ' + text.substring(DATE_LENGTH + 1));

@@ -78,8 +78,14 @@ public final class Replay {
             notices.accept(notice);
           }
         };
-    mapping = trail -> parameters.apply(trail, once);
     parameters.groupTransOps().ifPresent(this::groupOps);
+    return mapping(trail -> parameters.apply(trail, once));
+  }
+
+  /** Changes the trail on its way to the handler, after any earlier mapping. */
+  public Replay mapping(UnaryOperator<Input> next) {
+    UnaryOperator<Input> earlier = mapping;
+    mapping = trail -> next.apply(earlier.apply(trail));
     return this;
   }
 

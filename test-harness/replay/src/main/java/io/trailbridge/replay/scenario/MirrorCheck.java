@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * handler. Columns that only the mirror has, such as dropped ones, are passed over.
  */
 public final class MirrorCheck {
-  private static final int ORACLE_NUMBER = 2;
+
   private static final Pattern TIME = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d).([\\d:.]+) ?(.*)");
 
   private final Warehouse warehouse;
@@ -42,10 +42,6 @@ public final class MirrorCheck {
                 .map(text -> "The mirror of " + table.definition().name() + " " + text)
                 .stream())
         .toList();
-  }
-
-  public static boolean isNumber(ColumnDefinition column) {
-    return column.nativeType() == ORACLE_NUMBER;
   }
 
   private Optional<String> difference(SourceTable table) {
@@ -101,12 +97,13 @@ public final class MirrorCheck {
   }
 
   private static Object value(ColumnDefinition column, String text) {
-    return switch (column.type()) {
-      case 132 -> text.equals("1") || text.equals("true");
-      case 142 -> Float.valueOf(text);
-      case 143 -> Double.valueOf(text);
-      case 192 -> instant(text);
-      default -> isNumber(column) ? RowDifference.number(text) : text;
+    return switch (column.family()) {
+      case BOOLEAN -> text.equals("1") || text.equals("true");
+      case FLOAT ->
+          column.length() == Float.BYTES ? Float.parseFloat(text) : Double.parseDouble(text);
+      case DATE -> instant(text);
+      case NUMBER -> RowDifference.number(text);
+      case TEXT, BINARY -> text;
     };
   }
 

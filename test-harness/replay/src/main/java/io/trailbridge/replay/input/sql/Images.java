@@ -46,7 +46,7 @@ public enum Images {
         continue;
       }
       boolean changed = !after.isEmpty() && !after.get(i).equals(before.get(i));
-      if (!changed || OracleTypes.isLargeObject(column.nativeType())) {
+      if (!changed || column.largeObject()) {
         before.set(i, Cell.Empty.ABSENT);
       }
       if (!changed && !after.isEmpty()) {

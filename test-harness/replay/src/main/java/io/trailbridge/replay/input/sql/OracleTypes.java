@@ -94,10 +94,6 @@ final class OracleTypes {
         .toList();
   }
 
-  static boolean isLargeObject(int nativeType) {
-    return nativeType == CLOB || nativeType == BLOB;
-  }
-
   /** The column's definition, as no part of a key. */
   static ColumnDefinition define(Column column) throws SQLException {
     String name = column.getName();

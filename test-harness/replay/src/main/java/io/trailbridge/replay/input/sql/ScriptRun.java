@@ -1,5 +1,6 @@
 package io.trailbridge.replay.input.sql;
 
+import io.trailbridge.replay.input.Cursor;
 import io.trailbridge.replay.input.InputException;
 import io.trailbridge.replay.input.QualifiedName;
 import io.trailbridge.replay.input.TrailEvent;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A transaction's changes stay in {@code open} until it ends, and only then get positions.
  */
-final class ScriptRun implements Iterator<TrailEvent>, AutoCloseable {
+final class ScriptRun implements Cursor<TrailEvent> {
   private static final Instant FIRST_TIME = Instant.parse("2026-01-01T00:00:00Z");
   private static final long FIRST_CSN = 1_000_000;
   private static final long TRANSACTIONS_PER_EPOCH = 10_000_000;
@@ -75,7 +75,7 @@ final class ScriptRun implements Iterator<TrailEvent>, AutoCloseable {
   }
 
   @Override
-  public boolean hasNext() {
+  public @Nullable TrailEvent next() {
     while (ready.isEmpty() && (reader != null || parts.hasNext())) {
       if (reader == null) {
         reader = parts.next().get();
@@ -88,18 +88,13 @@ final class ScriptRun implements Iterator<TrailEvent>, AutoCloseable {
       runOrRefuse(
           statement == null ? new Statement("the script's end", 0, "COMMIT", "COMMIT") : statement);
     }
-    return !ready.isEmpty();
+    return ready.poll();
   }
 
-  @Override
-  public TrailEvent next() {
-    if (!hasNext()) {
-      throw new NoSuchElementException();
+  List<SourceTable> finalTables() {
+    while (next() != null) {
+      ready.clear();
     }
-    return ready.remove();
-  }
-
-  List<SourceTable> tables() {
     try {
       return database.tables();
     } catch (SQLException e) {

@@ -196,38 +196,25 @@ final class SourceDatabase implements AutoCloseable {
   }
 
   private static TableDefinition definition(Table table) throws SQLException {
-    List<Column> key = key(table);
     List<ColumnDefinition> columns = new ArrayList<>();
     for (Column column : table.getColumns()) {
-      ColumnDefinition plain = OracleTypes.define(column);
-      boolean inKey =
-          key.isEmpty() ? !OracleTypes.isLargeObject(plain.nativeType()) : key.contains(column);
-      columns.add(
-          new ColumnDefinition(
-              plain.name(),
-              plain.type(),
-              plain.subType(),
-              plain.nativeType(),
-              plain.length(),
-              plain.scale(),
-              inKey));
+      columns.add(OracleTypes.define(column));
     }
-    return new TableDefinition(
-        new QualifiedName("", table.getSchema().getName(), table.getName()),
-        List.copyOf(columns),
-        key.isEmpty());
+    TableDefinition keyless =
+        TableDefinition.of(
+            new QualifiedName("", table.getSchema().getName(), table.getName()), columns);
+    return key(table).map(keyless::withKey).orElse(keyless);
   }
 
   /** As GoldenGate chooses: the primary key, else a unique one, by preference without NULLs. */
-  private static List<Column> key(Table table) {
+  private static Optional<List<String>> key(Table table) {
     return table.getIndexes().stream()
         .filter(index -> index.getIndexType().isUnique() && !index.getIndexType().isScan())
         .min(
             Comparator.comparing((Index index) -> !index.getIndexType().isPrimaryKey())
                 .thenComparing(
                     index -> Arrays.stream(index.getColumns()).anyMatch(Column::isNullable)))
-        .map(index -> List.of(index.getColumns()))
-        .orElse(List.of());
+        .map(index -> Arrays.stream(index.getColumns()).map(Column::getName).toList());
   }
 
   @Override

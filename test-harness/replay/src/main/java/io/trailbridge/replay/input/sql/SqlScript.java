@@ -1,21 +1,19 @@
 package io.trailbridge.replay.input.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.MustBeClosed;
+import io.trailbridge.replay.input.Cursor;
 import io.trailbridge.replay.input.Input;
-import io.trailbridge.replay.input.InputException;
+import io.trailbridge.replay.input.InputFile;
 import io.trailbridge.replay.input.TrailEvent;
 import java.io.BufferedReader;
-import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.StringReader;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.Spliterator;
-import java.util.Spliterators;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /**
  * Oracle-style scripts as a trail with full images. Positions, commit numbers and times depend only
@@ -48,38 +46,27 @@ public final class SqlScript implements Input {
         0, List.of(() -> new StatementReader(name, new BufferedReader(new StringReader(text)))));
   }
 
-  public static boolean isScript(Path file) {
-    return file.toString().toLowerCase(Locale.ROOT).endsWith(".sql");
-  }
-
   /** The same statements, as the trail of another epoch. */
   public SqlScript inEpoch(int epoch) {
     return new SqlScript(epoch, parts);
   }
 
   @Override
+  @MustBeClosed
   public Stream<TrailEvent> events() {
-    ScriptRun run = new ScriptRun(parts, trailEpoch);
-    return StreamSupport.stream(
-            Spliterators.spliteratorUnknownSize(run, Spliterator.ORDERED), false)
-        .onClose(run::close);
+    return Cursor.stream(new ScriptRun(parts, trailEpoch));
   }
 
   /** The tables that the script leaves behind: a model of the right mirror. */
   public List<SourceTable> finalTables() {
     try (ScriptRun run = new ScriptRun(parts, trailEpoch)) {
-      run.forEachRemaining(_ -> {});
-      return run.tables();
+      return run.finalTables();
     }
   }
 
-  private static StatementReader open(Path file) {
-    try {
-      return new StatementReader(file.toString(), Files.newBufferedReader(file));
-    } catch (NoSuchFileException e) {
-      throw new InputException(file.toString(), "there is no such file", e);
-    } catch (IOException e) {
-      throw new InputException(file.toString(), "cannot be read: " + e, e);
-    }
+  private static StatementReader open(Path path) {
+    InputFile file = InputFile.of(path);
+    return new StatementReader(
+        file.name(), new BufferedReader(new InputStreamReader(file.open(), UTF_8.newDecoder())));
   }
 }

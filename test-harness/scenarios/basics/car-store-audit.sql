@@ -1,0 +1,14 @@
+-- The audit log tells the whole story, and rolled-back work is no part of it.
+--@ input car-store.sql
+--@ set gg.handler.bq.auditLogMode=true
+--@ query SELECT optype, ORDER_ID FROM `CAR_STORE.ORDERS` ORDER BY _sequence
+--@ row ["I", 101]
+--@ row ["I", 102]
+--@ row ["I", 103]
+--@ row ["U", 101]
+--@ row ["D", 103]
+--@ row ["D", 102]
+--@ row ["I", 202]
+--@ row ["I", 104]
+--@ query SELECT optype, CUSTOMER_ID, TIER FROM `CAR_STORE.CUSTOMERS` WHERE optype = 'U'
+--@ row ["U", 1, "fleet"]

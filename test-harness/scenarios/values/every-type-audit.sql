@@ -1,0 +1,16 @@
+-- The audit log has an encoder of its own.
+--@ input every-type.sql
+--@ set gg.handler.bq.auditLogMode=true
+--@ query SELECT WHOLE, WIDE, MONEY, THOUSANDS, TINY, BARE, FLAG FROM `KINDS.NUMBERS`
+--@ row [999999999999999999, 99999999999999999999999999999999999999, 99999999.999999999999, 9999000, 0.000099, 8.125, "true"]
+--@ row [-999999999999999999, -99999999999999999999999999999999999999, 0.000000000125, -1000, -0.000001, 4000, "false"]
+--@ row [0, 0, 0, 0, 0, 1E-38, null]
+--@ query SELECT TWICE FROM `KINDS.NUMBERS` WHERE ID < 3
+--@ row ["Infinity"]
+--@ row ["-Infinity"]
+--@ query SELECT PLAIN, EXACT, ZONED, SESSIONS, AGE, LAP FROM `KINDS.TIMES`
+--@ row ["0001-01-01T00:00:00", "9999-12-31T23:59:59.999999", "2025-02-10T03:30:00Z", "2025-02-10T17:00:00Z", "-01-02", "+03 04:05:06.500000"]
+--@ row ["2024-03-10T02:30:00", "1969-12-31T23:59:59.999999", null, null, null, null]
+--@ query SELECT WORDS, PADDED, LENGTH(LONG_TEXT) AS n, DATA FROM `KINDS.TEXTS`
+--@ row ["a\u0000b\r\ngröße 🚀 ", "ab  ", 30000, "AID/"]
+--@ row ["'); DROP TABLE x; -- \\", "    ", 0, ""]
