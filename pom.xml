@@ -261,5 +261,13 @@
         <test.jvm>-Dtrailbridge.long=true</test.jvm>
       </properties>
     </profile>
+    <!-- Runs only the tests tagged "live", which use a real Google project. -->
+    <profile>
+      <id>live</id>
+      <properties>
+        <test.excludedTags>long</test.excludedTags>
+        <groups>live</groups>
+      </properties>
+    </profile>
   </profiles>
 </project>
