@@ -1,6 +1,7 @@
 package io.trailbridge.replay.input.sql;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.function.Function;
@@ -65,6 +66,13 @@ final class Dialect {
               "FROM DUAL CONNECT BY LEVEL ?<= ?(\\d+)",
               match -> "FROM SYSTEM_RANGE(1, " + match.group(1) + ") AS R(LEVEL)"));
 
+  /** One quick pass tells that most statements need no rule. */
+  private static final Pattern ANY_EXPRESSION =
+      Pattern.compile(
+          EXPRESSIONS.stream()
+              .map(rule -> rule.target.replace(START, ""))
+              .collect(joining("|", "(?=\\w)" + START + "(?:", ")")));
+
   private static final List<Rule> DEFINITIONS =
       List.of(
           new Rule(
@@ -93,8 +101,10 @@ final class Dialect {
               START + "TIMESTAMP(?: ?\\((\\d)\\))? WITH LOCAL TIME ZONE",
               match -> OracleTypes.localTimeDomain(requireNonNullElse(match.group(1), "6"))),
           new Rule(
-              START + "NUMBER ?\\( ?(\\d+) ?, ?- ?(\\d+) ?\\)",
-              match -> OracleTypes.negativeScaleDomain(match.group(1), match.group(2))));
+              START + "NUMBER ?\\( ?(\\d{1,3}) ?, ?(-?\\d{1,3}) ?\\)",
+              match ->
+                  OracleTypes.number(
+                      Integer.parseInt(match.group(1)), Integer.parseInt(match.group(2)))));
 
   private static final Pattern MODIFY =
       Pattern.compile("(?s)(ALTER TABLE " + QUALIFIED_NAME + ") MODIFY ?(?:\\((.*)\\)|(.*))");
@@ -109,7 +119,9 @@ final class Dialect {
   private Dialect() {}
 
   static String query(String code) {
-    return apply(EXPRESSIONS, code);
+    return ANY_EXPRESSION.matcher(code).find() || code.contains("/")
+        ? apply(EXPRESSIONS, code)
+        : code;
   }
 
   /** The statements that do on H2 what this DDL does on Oracle. */
@@ -152,10 +164,12 @@ final class Dialect {
   }
 
   private static final class Rule {
+    private final String target;
     private final Pattern targetOrQuoted;
     private final Function<MatchResult, String> replacement;
 
     Rule(String target, Function<MatchResult, String> replacement) {
+      this.target = target;
       this.targetOrQuoted = Pattern.compile(target + "|(?<quoted>'[^']*+'|\"[^\"]*+\")");
       this.replacement = replacement;
     }

@@ -15,6 +15,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.h2.api.Interval;
 import org.h2.schema.Domain;
@@ -58,7 +59,7 @@ final class OracleTypes {
   private static final int BOOLEAN = 252;
 
   private static final Pattern DOMAIN =
-      Pattern.compile("PUBLIC\\.\"(?:local time (\\d)|number (\\d+) -(\\d+))\"");
+      Pattern.compile("PUBLIC\\.\"(?:local time (\\d)|number (\\d+) (-?\\d+))\"");
   private static final DateTimeFormatter SECONDS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd:HH:mm:ss", Locale.ROOT);
   private static final DateTimeFormatter NANOS =
@@ -72,8 +73,11 @@ final class OracleTypes {
     return "PUBLIC.\"local time " + precision + "\"";
   }
 
-  static String negativeScaleDomain(String precision, String zeros) {
-    return "PUBLIC.\"number " + precision + " -" + zeros + "\"";
+  /** H2 has no negative scale, and refuses zero where the scale leaves no whole digit. */
+  static String number(int precision, int scale) {
+    return scale >= 0 && scale < precision
+        ? "NUMBER(" + precision + "," + scale + ")"
+        : "PUBLIC.\"number " + precision + " " + scale + "\"";
   }
 
   /** The statements that create the domains which this SQL uses. */
@@ -81,17 +85,25 @@ final class OracleTypes {
     return DOMAIN
         .matcher(sql)
         .results()
-        .map(domain ->
-            "CREATE DOMAIN IF NOT EXISTS "
-                + domain.group()
-                + " AS "
-                + (domain.group(1) != null
-                    ? "TIMESTAMP(" + domain.group(1) + ") WITH TIME ZONE"
-                    : "NUMERIC(%d) CHECK (MOD(VALUE, 1E%s) = 0)"
-                        .formatted(
-                            Long.parseLong(domain.group(2)) + Long.parseLong(domain.group(3)),
-                            domain.group(3))))
+        .map(domain -> "CREATE DOMAIN IF NOT EXISTS " + domain.group() + " AS " + base(domain))
         .toList();
+  }
+
+  private static String base(MatchResult domain) {
+    if (domain.group(1) != null) {
+      return "TIMESTAMP(" + domain.group(1) + ") WITH TIME ZONE";
+    }
+    int precision = Integer.parseInt(domain.group(2));
+    int scale = Integer.parseInt(domain.group(3));
+    return scale < 0
+        ? "NUMERIC(" + (precision - scale) + ") CHECK (MOD(VALUE, 1E" + -scale + ") = 0)"
+        : "NUMERIC("
+            + (scale + 1)
+            + ","
+            + scale
+            + ") CHECK (ABS(VALUE) < 1E"
+            + (precision - scale)
+            + ")";
   }
 
   /** The column's definition, as no part of a key. */
@@ -102,9 +114,9 @@ final class OracleTypes {
     long length = type.getPrecision();
     return switch (type.getValueType()) {
       case Value.NUMERIC, Value.BIGINT, Value.INTEGER, Value.SMALLINT, Value.TINYINT -> {
-        int zeros = domain == null ? 0 : Integer.parseInt(domain.getName().replaceFirst(".*-", ""));
-        long digits = type.getDecimalPrecision() - zeros;
-        int scale = type.getScale() - zeros;
+        String[] declared = domain == null ? null : domain.getName().split(" ", -1);
+        long digits = declared == null ? type.getDecimalPrecision() : Long.parseLong(declared[1]);
+        int scale = declared == null ? type.getScale() : Integer.parseInt(declared[2]);
         int storage = digits <= 18 && scale >= 0 && scale <= 18 ? INT64 : VARYING_TEXT;
         yield new ColumnDefinition(name, storage, FIXED_PRECISION, NUMBER, digits, scale, false);
       }

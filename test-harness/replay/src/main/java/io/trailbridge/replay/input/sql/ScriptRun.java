@@ -163,7 +163,7 @@ final class ScriptRun implements Cursor<TrailEvent> {
     } else {
       throw statement.refusal(
           "cannot run a statement that begins \"%.40s\". A script holds DML, COMMIT, ROLLBACK, SAVEPOINT, and DDL for tables, indexes, sequences and views; it has no PL/SQL"
-              .formatted(statement.typed().lines().findFirst().orElse("")));
+              .formatted(statement.code().replaceAll("\\p{Cc}", "?")));
     }
   }
 
