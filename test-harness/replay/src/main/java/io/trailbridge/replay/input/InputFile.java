@@ -31,14 +31,24 @@ public record InputFile(String name, Path path) {
       return file;
     }
     try (InputStream in = standardInput ? System.in : Files.newInputStream(path)) {
-      Path copy = Files.createTempFile("trailbridge-input", null);
-      copy.toFile().deleteOnExit();
-      try (OutputStream out = Files.newOutputStream(copy)) {
+      InputFile copy = temporary(file.name);
+      try (OutputStream out = Files.newOutputStream(copy.path)) {
         in.transferTo(out);
       }
-      return new InputFile(file.name, copy);
+      return copy;
     } catch (IOException e) {
       throw file.unreadable(e);
+    }
+  }
+
+  /** An empty file that only its owner can read, and that is deleted when the program ends. */
+  public static InputFile temporary(String name) {
+    try {
+      Path path = Files.createTempFile("trailbridge-input", null);
+      path.toFile().deleteOnExit();
+      return new InputFile(name, path);
+    } catch (IOException e) {
+      throw new InputException(name, "cannot make a temporary file: " + e.getMessage(), e);
     }
   }
 

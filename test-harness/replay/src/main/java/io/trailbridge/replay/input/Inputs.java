@@ -1,6 +1,7 @@
 package io.trailbridge.replay.input;
 
 import io.trailbridge.replay.input.defgen.Definitions;
+import io.trailbridge.replay.input.json.JsonCapture;
 import io.trailbridge.replay.input.sql.SqlScript;
 import io.trailbridge.replay.input.trail.BinaryTrail;
 import java.io.IOException;
@@ -58,7 +59,7 @@ public final class Inputs {
     }
     return switch (format) {
       case TRAIL -> new BinaryTrail(files, options);
-      case JSON -> throw new InputException(files.getFirst().name(), "is not a binary trail");
+      case JSON -> new JsonCapture(files, options);
       case SQL -> new SqlScript(files.stream().map(InputFile::path).toList(), 0);
     };
   }
