@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       ReplayCommand.class,
       QueryCommand.class,
+      InspectCommand.class,
       CompletionCommand.class
     },
     footerHeading = "%nExamples:%n",

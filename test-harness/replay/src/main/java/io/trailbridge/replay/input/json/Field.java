@@ -20,7 +20,7 @@ enum Field {
 
   /** Says how to make GoldenGate write this field. */
   String missing() {
-    return ("the record has no \"%s\"; add ${%s[%s]} to the formatter's metaColumnsTemplate")
+    return "the record has no \"%s\"; add ${%s[%s]} to the formatter's metaColumnsTemplate"
         .formatted(usual, keyword, usual);
   }
 }

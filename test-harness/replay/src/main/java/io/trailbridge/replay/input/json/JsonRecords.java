@@ -1,5 +1,7 @@
 package io.trailbridge.replay.input.json;
 
+import static java.util.Objects.requireNonNull;
+
 import io.trailbridge.replay.input.Cursor;
 import io.trailbridge.replay.input.InputException;
 import io.trailbridge.replay.input.InputFile;
@@ -83,7 +85,7 @@ final class JsonRecords implements Cursor<JsonRecords.Located> {
       }
       return null;
     } catch (JacksonIOException e) {
-      throw file.unreadable(e.getCause());
+      throw file.unreadable(requireNonNull(e.getCause()));
     } catch (StreamConstraintsException _) {
       throw tooLarge();
     } catch (UnexpectedEndOfInputException _) {

@@ -143,7 +143,7 @@ final class RecordFields {
   Map<String, Json.Scalar> image(String which) {
     if (members.get(which) instanceof Json.Members nested) {
       return columns(nested.byName());
-    } else if (members.get(which) instanceof Json other && !other.equals(Json.NULL)) {
+    } else if (!members.getOrDefault(which, Json.NULL).equals(Json.NULL)) {
       throw place.fault(which + " must be an object of columns");
     }
     Map<String, Json> flattened = new LinkedHashMap<>();

@@ -6,6 +6,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -34,7 +35,9 @@ final class Timestamps {
     return time.matches()
         && time.group(OFFSET) == null
         && !text.startsWith("0000")
-        && instant(time).filter(instant -> instant.getNano() % 1000 == 0).isPresent();
+        && instant(time)
+            .filter(instant -> instant.truncatedTo(ChronoUnit.MICROS).equals(instant))
+            .isPresent();
   }
 
   private static Optional<Instant> instant(Matcher time) {

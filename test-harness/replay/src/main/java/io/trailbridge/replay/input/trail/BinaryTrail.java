@@ -92,7 +92,7 @@ public final class BinaryTrail implements Input {
         try {
           if (record.type() == TrailRecord.METADATA) {
             tables.define(record);
-          } else if (!span.startsAfter(record.position())) {
+          } else if (record.isChange() && !span.startsAfter(record.position())) {
             TrailEvent change = decoder.decode(record, tables.of(record));
             if (change != null) {
               return change;

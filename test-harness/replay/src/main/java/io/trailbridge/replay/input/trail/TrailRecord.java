@@ -22,6 +22,8 @@ record TrailRecord(
   static final int LARGE_OBJECT = 116;
   static final int UNIFIED_UPDATE = 134;
   static final int UNIFIED_KEY_UPDATE = 135;
+  static final int RESTART_AFTER_ABEND = 150;
+  static final int RESTART = 151;
   static final int DDL = 160;
   static final int METADATA = 170;
 
@@ -78,6 +80,14 @@ record TrailRecord(
 
   int type() {
     return Byte.toUnsignedInt(header.get(6));
+  }
+
+  /**
+   * Metadata and the empty marks of Extract's restarts are all that is not part of a transaction.
+   */
+  boolean isChange() {
+    boolean restart = type() == RESTART || type() == RESTART_AFTER_ABEND;
+    return type() != METADATA && !(restart && data.limit() == 0);
   }
 
   boolean isBeforeImage() {

@@ -28,9 +28,7 @@ final class WholeTransactions {
   static WholeTransactions find(List<TrailFile> files, Consumer<String> notices) {
     WholeTransactions span = new WholeTransactions(notices);
     files.forEach(span::scan);
-    if (!files.isEmpty()) {
-      span.report(files.getFirst());
-    }
+    span.report(files.getFirst());
     return span;
   }
 
@@ -50,7 +48,7 @@ final class WholeTransactions {
     try (TrailRecords records = new TrailRecords(file, rba -> cutShortAt = file.place(rba))) {
       for (TrailRecord record = records.next(); record != null; record = records.next()) {
         try {
-          if (record.type() != TrailRecord.METADATA) {
+          if (record.isChange()) {
             follow(record);
           }
         } catch (Malformed e) {
