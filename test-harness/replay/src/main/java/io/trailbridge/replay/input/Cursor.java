@@ -7,6 +7,7 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,20 @@ public interface Cursor<T> extends AutoCloseable {
 
   @Override
   void close();
+
+  static <T> Cursor<T> of(Supplier<@Nullable T> next, Runnable close) {
+    return new Cursor<>() {
+      @Override
+      public @Nullable T next() {
+        return next.get();
+      }
+
+      @Override
+      public void close() {
+        close.run();
+      }
+    };
+  }
 
   /** A lazy stream that closes the cursor when it is closed. */
   @MustBeClosed

@@ -10,7 +10,10 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -189,6 +192,20 @@ class JsonCaptureTest {
   }
 
   @Test
+  void aCaptureLargerThanTheSortsMemoryIsPutInOrder() {
+    String note = "x".repeat(20_000);
+    List<String> records = new ArrayList<>();
+    for (int i = 0; i < 1000; i++) {
+      records.add(op("I", i % 900, 1, "'after':{'NOTE':'" + note + "'}"));
+    }
+    Collections.shuffle(records, new Random(1));
+
+    assertThat(Events.changes(open(records.toArray(String[]::new))))
+        .extracting(change -> change.position().rba())
+        .isEqualTo(LongStream.range(0, 900).boxed().toList());
+  }
+
+  @Test
   void anUnfinishedTransactionIsRolledBack() {
     assertThat(Events.spelt(open(INSERT, op("D", 300, 2, "'txind':'BEGIN','before':{'ID':1}"))))
         .endsWith("D S.T 1,_", "ROLLBACK");
@@ -205,6 +222,8 @@ class JsonCaptureTest {
         List.of(UPDATE.replace("'pos'", "'p'"), "${position[pos]}"),
         List.of(UPDATE.replace("'U'", "'X'"), "op_type is X"),
         List.of(UPDATE.replace("2026-01-02", "02/01/26"), "op_ts"),
+        List.of(
+            op("I", 200, 2, "'primary_keys':['KEY'],'after':{'ID':1}"), "primary_keys is [KEY]"),
         List.of(op("D", 200, 2, "'before':{}"), "no columns"),
         List.of(op("I", 200, 2, "'after':{'ID':1,'ID':2}"), "two members named ID"),
         List.of(op("I", 200, 2, "'new':{'ID':1}"), "named before and after"),

@@ -1,5 +1,6 @@
 package io.trailbridge.replay.input.csv;
 
+import java.time.temporal.ValueRange;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,8 +13,8 @@ final class NumberStyle {
    */
   static final NumberStyle UNSTATED = new NumberStyle('.', ',', "\\.\\d+");
 
-  /** SQL*Plus needs an exponent only beyond its widest NUMWIDTH; before that, it has rounded. */
-  private static final int NEEDS_EXPONENT = 40;
+  /** SQL*Plus and spreadsheets show these exponents when they round a number to fit its column. */
+  private static final ValueRange ROUNDED_EXPONENTS = ValueRange.of(5, 39);
 
   private final char decimal;
   private final String group;
@@ -25,9 +26,7 @@ final class NumberStyle {
     this.group = String.valueOf(group);
     this.plain =
         Pattern.compile(
-            "[+-]?(?:\\d+[%1$c]?\\d*|[%1$c]\\d+)(?:[eE][+-]?(\\d{1,4}))?"
-                .formatted(decimal)
-                .replace("\\d+", "\\d++"));
+            "[+-]?(?:\\d++[%1$c]?\\d*+|[%1$c]\\d++)(?:[eE][+-]?(\\d{1,4}))?".formatted(decimal));
     this.grouped =
         Pattern.compile(
             "[+-]?[1-9]\\d{0,2}(?:"
@@ -55,7 +54,8 @@ final class NumberStyle {
     Matcher number = plain.matcher(text);
     if (!number.matches()) {
       return ungrouped(text);
-    } else if (number.group(1) != null && Integer.parseInt(number.group(1)) < NEEDS_EXPONENT) {
+    } else if (number.group(1) != null
+        && ROUNDED_EXPONENTS.isValidValue(Integer.parseInt(number.group(1)))) {
       throw new BadValue(
           "has an exponent, so SQL*Plus or a spreadsheet has probably rounded it; spool again after"
               + " SET NUMWIDTH 50");

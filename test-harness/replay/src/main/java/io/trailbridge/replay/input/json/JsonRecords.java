@@ -91,8 +91,11 @@ final class JsonRecords implements Cursor<JsonRecords.Located> {
     } catch (UnexpectedEndOfInputException _) {
       throw fault("the file ends inside a record; remove that record or capture the rest");
     } catch (JacksonException e) {
-      throw fault(
-          "is not a binary trail, a .sql script or valid JSON in UTF-8: " + e.getOriginalMessage());
+      String cause =
+          values == 0
+              ? "not a binary trail, a .sql script or valid JSON"
+              : "not valid JSON in UTF-8";
+      throw fault(cause + ": " + e.getOriginalMessage());
     }
   }
 

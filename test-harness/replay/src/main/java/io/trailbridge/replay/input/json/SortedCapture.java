@@ -1,138 +1,141 @@
 package io.trailbridge.replay.input.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import io.trailbridge.replay.input.Cursor;
-import io.trailbridge.replay.input.InputException;
-import io.trailbridge.replay.input.InputFile;
 import io.trailbridge.replay.input.QualifiedName;
+import io.trailbridge.replay.input.TrailEvent;
 import io.trailbridge.replay.input.json.Entry.Found;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Writer;
-import java.nio.file.Files;
+import io.trailbridge.replay.input.json.Entry.Operation;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.h2.mvstore.MVMap;
-import org.h2.mvstore.MVStore;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A capture in trail order and without repeats, kept on disk so that memory stays flat. */
+/**
+ * A capture in trail order and without repeats, kept on disk so that memory stays flat. Each line
+ * is a sort key, a tab and a {@link Numbered}.
+ */
 final class SortedCapture {
-  private static final JsonMapper MAPPER = new JsonMapper();
+  private static final JsonMapper MAPPER = compactMapper();
 
   /** Commit times are not quite in order even within one trail. */
   private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
 
   /** An operation, and how many came before it in the capture. */
-  record Numbered(long number, Found found) {}
+  record Numbered(long number, Found found) {
+    Operation operation() {
+      return found.operation();
+    }
+  }
 
-  private final InputFile file = InputFile.temporary("the sorted copy of the input");
+  private final PositionOrder order = new PositionOrder();
+  private final Map<QualifiedName, Numbered> latest = new HashMap<>();
+  private final Lines lines;
+  private long repeats;
 
   SortedCapture(Cursor<Entry> entries, Consumer<String> notices) {
-    InputFile scratch = InputFile.temporary(file.name());
-    try (MVStore store =
-            new MVStore.Builder().fileName(scratch.path().toString()).compress().open();
-        Writer out = Files.newBufferedWriter(file.path())) {
-      store.setRetentionTime(0);
-      MVMap<String, String> byPosition = store.openMap("operations");
-      long count = index(entries, byPosition);
-      write(byPosition.values(), out);
-      notices.accept(
-          "Put %d operations in order of position and left out %d exact repeats"
-              .formatted(byPosition.sizeAsLong(), count - byPosition.sizeAsLong()));
-    } catch (IOException | MVStoreException e) {
-      throw new InputException(file.name(), "cannot be written to " + file.path(), e);
-    } finally {
-      scratch.path().toFile().delete();
-    }
-  }
-
-  private static long index(Cursor<Entry> entries, Map<String, String> byPosition) {
+    LineSorter sorter = new LineSorter();
     long count = 0;
     for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
-      Found found =
-          switch (entry) {
-            case Found operation -> operation;
-            case Entry.Statement ddl ->
-                throw ddl.place()
-                    .fault(
-                        "DDL has no position, so the operations around it cannot be put in order;"
-                            + " give each file once, oldest first");
-          };
-      Entry.Operation operation = found.operation();
-      // DELETE sorts before INSERT, which is their order in a key change.
-      String key = operation.position() + " " + operation.table() + "\n" + operation.kind();
-      String earlier =
-          byPosition.putIfAbsent(key, MAPPER.writeValueAsString(new Numbered(count++, found)));
-      if (earlier != null && !parse(earlier).found().operation().equals(operation)) {
-        throw clash(found, parse(earlier).found());
+      switch (entry) {
+        case Found found -> sorter.add(line(new Numbered(count++, found)));
+        case Entry.Statement ddl ->
+            throw ddl.place()
+                .fault(
+                    "DDL has no position, so the operations around it cannot be put in order; give"
+                        + " each file once, oldest first");
       }
     }
-    return count;
-  }
-
-  private static void write(Collection<String> sorted, Writer out) throws IOException {
-    PositionOrder order = new PositionOrder();
-    Map<QualifiedName, Numbered> latest = new HashMap<>();
-    for (String line : sorted) {
-      Numbered next = parse(line);
-      Entry.Operation operation = next.found().operation();
-      Numbered previous = requireNonNullElse(latest.put(operation.table(), next), next);
-      if (!order.admits(operation)) {
-        throw clash(next.found(), previous.found());
-      }
-      Instant previousTime = previous.found().operation().commit().time();
-      if (previous.number() > next.number()
-          && previousTime.isAfter(operation.commit().time().plus(CLOCK_SLACK))) {
-        throw previous
-            .found()
-            .place()
-            .fault(
-                "the operation is newer than the one at %s but has a lower position, so the trail was re-created; replay the two parts apart, raising trailEpoch for the second"
-                    .formatted(next.found().place()));
-      }
-      out.write(line);
-      out.write('\n');
-    }
-  }
-
-  private static InputException clash(Found one, Found other) {
-    return one.place()
-        .fault(
-            "another operation on %s has the same position %s, at %s; the capture mixes trails, so replay each apart"
-                .formatted(one.operation().table(), one.operation().position(), other.place()));
-  }
-
-  private static Numbered parse(String line) {
-    return MAPPER.readValue(line, Numbered.class);
+    Cursor<String> sorted = sorter.sorted();
+    lines = Lines.of(Cursor.of(() -> nextDistinct(sorted), sorted::close));
+    notices.accept(
+        "Put %d operations in order of position and left out %d exact repeats"
+            .formatted(count - repeats, repeats));
   }
 
   Cursor<Entry> entries() {
-    BufferedReader lines = new BufferedReader(new InputStreamReader(file.open(), UTF_8));
-    return new Cursor<>() {
-      @Override
-      public @Nullable Entry next() {
-        try {
-          String line = lines.readLine();
-          return line == null ? null : parse(line).found();
-        } catch (IOException e) {
-          throw file.unreadable(e);
-        }
-      }
+    Cursor<String> each = lines.read();
+    return Cursor.of(
+        () -> Optional.ofNullable(each.next()).map(line -> parse(line).found()).orElse(null),
+        each::close);
+  }
 
-      @Override
-      public void close() {
-        file.close(lines);
+  private @Nullable String nextDistinct(Cursor<String> sorted) {
+    for (String line = sorted.next(); line != null; line = sorted.next()) {
+      Numbered next = parse(line);
+      Numbered previous = latest.get(next.operation().table());
+      if (previous == null || !previous.operation().equals(next.operation())) {
+        checkOrder(requireNonNullElse(previous, next), next);
+        latest.put(next.operation().table(), next);
+        return line;
       }
-    };
+      repeats++;
+    }
+    return null;
+  }
+
+  private void checkOrder(Numbered previous, Numbered next) {
+    Operation operation = next.operation();
+    Found laterInFile = previous.number() > next.number() ? previous.found() : next.found();
+    Found earlierInFile = previous.number() > next.number() ? next.found() : previous.found();
+    if (!order.admits(operation)) {
+      throw laterInFile
+          .place()
+          .fault(
+              "another operation on %s has the same position %s, at %s; the capture mixes trails, so replay each apart"
+                  .formatted(operation.table(), operation.position(), earlierInFile.place()));
+    }
+    if (previous.number() > next.number()
+        && previous
+            .operation()
+            .commit()
+            .time()
+            .isAfter(operation.commit().time().plus(CLOCK_SLACK))) {
+      throw laterInFile
+          .place()
+          .fault(
+              "the operation is newer than the one at %s but has a lower position, so the trail was re-created; replay the two parts apart, raising trailEpoch for the second"
+                  .formatted(earlierInFile.place()));
+    }
+  }
+
+  /** DELETE sorts before INSERT, which is their order in a key change. */
+  private static String line(Numbered numbered) {
+    Operation operation = numbered.operation();
+    HexFormat hex = HexFormat.of();
+    return hex.toHexDigits(operation.position().seqno())
+        + hex.toHexDigits(operation.position().rba())
+        + operation.kind()
+        + hex.toHexDigits(numbered.number())
+        + '\t'
+        + MAPPER.writeValueAsString(numbered);
+  }
+
+  private static Numbered parse(String line) {
+    return MAPPER.readValue(line.substring(line.indexOf('\t')), Numbered.class);
+  }
+
+  /** Writes records as arrays, which halves the file. */
+  private static JsonMapper compactMapper() {
+    JsonMapper.Builder mapper = JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII);
+    for (Class<?> type :
+        List.of(
+            Json.Scalar.class,
+            Operation.class,
+            QualifiedName.class,
+            JsonRecords.Place.class,
+            TrailEvent.Commit.class)) {
+      mapper.withConfigOverride(
+          type, override -> override.setFormat(JsonFormat.Value.forShape(JsonFormat.Shape.ARRAY)));
+    }
+    return mapper.build();
   }
 }

@@ -8,6 +8,7 @@ import io.trailbridge.replay.input.json.JsonRecords.Place;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What the operations on a table without a definition show of its columns and key. */
 final class TableEvidence {
@@ -16,6 +17,7 @@ final class TableEvidence {
   private final QualifiedName name;
   private final Map<String, ColumnEvidence> columns = new LinkedHashMap<>();
   private List<String> keys = List.of();
+  private @Nullable Place keysAt;
 
   TableEvidence(QualifiedName name) {
     this.name = name;
@@ -26,7 +28,7 @@ final class TableEvidence {
     operation.after().forEach(this::add);
     if (keys.isEmpty()) {
       keys = operation.primaryKeys();
-      keys.forEach(key -> add(key, Json.NULL));
+      keysAt = place;
     } else if (!operation.primaryKeys().isEmpty() && !operation.primaryKeys().equals(keys)) {
       throw place.fault(
           "the key of %s changes from %s to %s; replay the parts before and from here one after the other"
@@ -42,6 +44,11 @@ final class TableEvidence {
   }
 
   TableDefinition definition() {
+    if (keysAt != null && !columns.isEmpty() && !columns.keySet().containsAll(keys)) {
+      throw keysAt.fault(
+          "primary_keys is %s, but the columns of %s are %s"
+              .formatted(keys, name, columns.keySet()));
+    }
     return TableDefinition.of(
         name,
         columns.entrySet().stream()
