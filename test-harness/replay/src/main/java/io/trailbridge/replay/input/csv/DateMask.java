@@ -1,13 +1,16 @@
 package io.trailbridge.replay.input.csv;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.Month;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,16 +40,18 @@ final class DateMask {
   static final List<DateMask> UNAMBIGUOUS =
       Stream.of("YYYY-MM-DD", "DD-MON-YYYY", "MON-DD-YYYY", "YYYYMMDD").map(DateMask::of).toList();
 
-  /** A date and time as written, with the name or offset of its zone if it has one. */
-  record Fields(LocalDateTime time, @Nullable String zone) {}
+  /** A date and time as written, with the name or offset of its zone, which may be empty. */
+  record Fields(LocalDateTime time, String zone) {}
 
   private final String mask;
   private final Pattern pattern;
+  private final Map<String, Integer> groups;
   private final boolean roundsCentury;
 
   private DateMask(String mask, Pattern pattern) {
     this.mask = mask;
     this.pattern = pattern;
+    this.groups = new HashMap<>(pattern.namedGroups());
     this.roundsCentury = mask.toUpperCase(Locale.ROOT).contains("RR");
   }
 
@@ -93,21 +98,26 @@ final class DateMask {
     if (!value.matches()) {
       return null;
     }
-    String fraction = requireNonNullElse(value.group("fraction"), "");
+    String fraction = field(value, "fraction");
     try {
       return new Fields(
           LocalDateTime.of(
-              year(value.group("year")),
-              month(value.group("month")),
-              number(value.group("day")),
-              hour(number(value.group("hour")), value.group("half")),
-              number(value.group("minute")),
-              number(value.group("second")),
+              year(field(value, "year")),
+              month(field(value, "month")),
+              number(field(value, "day")),
+              hour(number(field(value, "hour")), field(value, "half")),
+              number(field(value, "minute")),
+              number(field(value, "second")),
               fraction.isEmpty() ? 0 : number(fraction) * Math.powExact(10, 9 - fraction.length())),
-          value.group("zone"));
+          field(value, "zone"));
     } catch (DateTimeException _) {
       return null;
     }
+  }
+
+  /** Asking a matcher for a group by name would copy the pattern's names for every value. */
+  private String field(Matcher value, String name) {
+    return requireNonNullElse(value.group(requireNonNull(groups.get(name))), "");
   }
 
   private int year(String digits) {
@@ -130,8 +140,8 @@ final class DateMask {
     throw new DateTimeException("no such month");
   }
 
-  private static int hour(int hour, @Nullable String half) {
-    if (half == null) {
+  private static int hour(int hour, String half) {
+    if (half.isEmpty()) {
       return hour;
     } else if (hour < 1 || hour > 12) {
       throw new DateTimeException("no such hour");
@@ -139,8 +149,8 @@ final class DateMask {
     return hour % 12 + (half.equalsIgnoreCase("P") ? 12 : 0);
   }
 
-  private static int number(@Nullable String digits) {
-    return digits == null ? 0 : Integer.parseInt(digits);
+  private static int number(String digits) {
+    return digits.isEmpty() ? 0 : Integer.parseInt(digits);
   }
 
   @Override

@@ -69,12 +69,12 @@ final class DateValues {
   }
 
   private String offset(DateMask.Fields fields) {
-    if (fields.zone() == null && !column.zoned()) {
+    if (fields.zone().isEmpty() && !column.zoned()) {
       return "";
     } else if (!column.zoned()) {
       throw new BadValue("has a time zone, which the column's definition does not");
     }
-    ZoneId zone = fields.zone() == null ? sessionZone : zoneNamed(fields.zone());
+    ZoneId zone = fields.zone().isEmpty() ? sessionZone : zoneNamed(fields.zone());
     if (zone == null) {
       throw new BadValue(
           "names no time zone; give the spooling session's with " + CsvOptions.TIME_ZONE);
