@@ -32,6 +32,13 @@ public final class ServiceException extends RuntimeException {
     return new ServiceException(409, "duplicate", "Already Exists: " + what);
   }
 
+  /** A fault in this service itself. It is no 5xx, which clients would retry without end. */
+  public static ServiceException defect(RuntimeException cause) {
+    ServiceException defect = invalid("The local BigQuery failed: " + cause);
+    defect.initCause(cause);
+    return defect;
+  }
+
   public int status() {
     return status;
   }
