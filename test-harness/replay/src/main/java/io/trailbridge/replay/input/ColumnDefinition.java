@@ -1,5 +1,6 @@
 package io.trailbridge.replay.input;
 
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -12,6 +13,13 @@ import java.util.function.Predicate;
  */
 public record ColumnDefinition(
     String name, int type, int subType, int nativeType, long length, int scale, boolean key) {
+
+  private static final int XML = 10;
+  private static final int UNZONED_LENGTH = "2026-01-31 13:05:00.123456789".length();
+  private static final Set<Integer> ORACLE_ZONED = Set.of(181, 188, 231, 232);
+
+  /** LONG, LONG RAW, objects, CLOB, BLOB, BFILE, JSON and VECTOR. */
+  private static final Set<Integer> ORACLE_LARGE = Set.of(8, 24, 108, 109, 112, 113, 114, 119, 127);
 
   /** What a column's values are, as far as a reader must tell them apart. */
   public enum Family {
@@ -45,13 +53,16 @@ public record ColumnDefinition(
     return numberAsText || (type >= 130 && type <= 189) ? Family.NUMBER : Family.TEXT;
   }
 
+  /** Other databases use Oracle's codes for other things, so only text and bytes can be large. */
   public boolean largeObject() {
-    return nativeType == 112 || nativeType == 113;
+    return (subType == XML || ORACLE_LARGE.contains(nativeType))
+        && (family() == Family.TEXT || family() == Family.BINARY);
   }
 
   /** Whether this is a timestamp with a time zone, or with the local one. */
   public boolean zoned() {
-    return type == 192 && (nativeType == 188 || nativeType == 232);
+    return family() == Family.DATE
+        && (ORACLE_ZONED.contains(nativeType) || length > UNZONED_LENGTH);
   }
 
   ColumnDefinition keyedIf(Predicate<ColumnDefinition> isKey) {
