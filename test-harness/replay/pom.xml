@@ -66,6 +66,20 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- For test-harness/googlesql-check. -->
+            <trailbridge.statementLog>${project.build.directory}/statements</trailbridge.statementLog>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- Gathers every jar that the launcher needs. -->
     <profile>

@@ -169,14 +169,10 @@ public final class Catalog {
       if (old == null) {
         addStorage(after, field);
       } else if (!old.type().equals(field.type())) {
+        // DuckDB cannot replay an ALTER that calls Java from its log, so the table is rewritten.
         database.execute(
-            alter
-                + " ALTER "
-                + Layout.column(field)
-                + " TYPE "
-                + Layout.type(field.type())
-                + " USING "
-                + Change.widened(old, field));
+            "CREATE OR REPLACE TABLE %1$s AS SELECT * REPLACE (%2$s AS %3$s) FROM %1$s"
+                .formatted(Layout.table(after), Change.widened(old, field), Layout.column(field)));
       }
     }
     for (Field old : gone.values()) {

@@ -158,8 +158,9 @@ public final class Layout {
   public static String partitionEnd(Table table, String start) {
     return switch (table.partitioning()) {
       case null -> start;
-      case Partitioning.ByTime time ->
-          "(%s + INTERVAL 1 %s - INTERVAL 1 MICROSECOND)".formatted(start, time.unit());
+      case Partitioning.ByTime(Field column, String unit, long _) ->
+          "CAST(%s + INTERVAL 1 %s - INTERVAL 1 MICROSECOND AS %s)"
+              .formatted(start, unit, type(column == null ? Type.TIMESTAMP : column.type()));
       case Partitioning.ByRange range ->
           "CASE WHEN %1$s < %2$d THEN %3$d ELSE %1$s + %4$d END"
               .formatted(start, range.start(), Long.MAX_VALUE, range.interval() - 1);
