@@ -81,6 +81,16 @@ class BillingTest {
   }
 
   @Test
+  void noticesASmallTableOutgrowingTheMinimum() {
+    f.run("CREATE TABLE d.t (a STRING, b BYTES, c ARRAY<INT64>)");
+    assertThat(mebibytes("SELECT * FROM d.t")).isEqualTo(10);
+
+    f.run("INSERT d.t SELECT REPEAT('x', 1048000), b'a', [1] FROM UNNEST(GENERATE_ARRAY(1, 20))");
+
+    assertThat(mebibytes("SELECT COUNT(a), COUNT(b), COUNT(c) FROM d.t")).isEqualTo(20);
+  }
+
+  @Test
   void prunesRangePartitions() {
     fill("PARTITION BY RANGE_BUCKET(k, GENERATE_ARRAY(0, 128, 32))");
 

@@ -28,14 +28,20 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A service with the dataset {@code p.d}, and Google's clients for it, which do not retry. */
-final class Fixture implements AfterEachCallback {
-  final LocalBigQuery local = LocalBigQuery.inMemory();
-  final BigQuery bigQuery = bigQuery(local.restUrl());
+final class Fixture implements AfterEachCallback, AutoCloseable {
+  final LocalBigQuery local;
+  final BigQuery bigQuery;
   private ManagedChannel channel;
   private BigQueryWriteClient write;
 
   Fixture() {
-    local.execute("CREATE SCHEMA p.d");
+    this(LocalBigQuery.inMemory());
+  }
+
+  Fixture(LocalBigQuery local) {
+    this.local = local;
+    this.bigQuery = bigQuery(local.restUrl());
+    local.execute("CREATE SCHEMA IF NOT EXISTS p.d");
   }
 
   static BigQuery bigQuery(URI url) {
@@ -115,6 +121,11 @@ final class Fixture implements AfterEachCallback {
 
   @Override
   public void afterEach(ExtensionContext context) {
+    close();
+  }
+
+  @Override
+  public void close() {
     if (write != null) {
       write.close();
       channel.shutdownNow();

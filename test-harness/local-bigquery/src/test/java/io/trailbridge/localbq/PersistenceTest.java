@@ -4,10 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.api.gax.rpc.BidiStream;
 import com.google.cloud.bigquery.BigQuery;
 import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobInfo;
 import com.google.cloud.bigquery.QueryJobConfiguration;
+import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
+import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
+import com.google.cloud.bigquery.storage.v1.WriteStream;
+import com.google.cloud.storage.BucketInfo;
+import com.google.protobuf.StringValue;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -21,6 +28,40 @@ class PersistenceTest {
 
   private static void run(BigQuery client, String id, String sql) {
     client.create(JobInfo.of(JobId.of(id), QueryJobConfiguration.of(sql)));
+  }
+
+  @Test
+  void streamsAndObjectsSurviveARestart() throws IOException {
+    String stream;
+    try (Fixture f = new Fixture(LocalBigQuery.start(directory))) {
+      f.run("CREATE TABLE d.t (value STRING)");
+      stream =
+          f.write()
+              .createWriteStream(
+                  "projects/p/datasets/d/tables/t",
+                  WriteStream.newBuilder().setType(WriteStream.Type.COMMITTED).build())
+              .getName();
+      AppendRowsRequest.Builder request = AppendRowsRequest.newBuilder().setWriteStream(stream);
+      request
+          .getProtoRowsBuilder()
+          .getWriterSchemaBuilder()
+          .setProtoDescriptor(StringValue.getDescriptor().toProto());
+      request
+          .getProtoRowsBuilder()
+          .getRowsBuilder()
+          .addSerializedRows(StringValue.of("a").toByteString());
+      BidiStream<AppendRowsRequest, AppendRowsResponse> call =
+          f.write().appendRowsCallable().call();
+      call.send(request.build());
+      assertThat(call.iterator().next().hasError()).isFalse();
+      f.storage().create(BucketInfo.of("stage")).create("name", new byte[] {7});
+    }
+
+    try (Fixture f = new Fixture(LocalBigQuery.start(directory))) {
+      assertThat(f.write().finalizeWriteStream(stream).getRowCount()).isOne();
+      assertThat(f.rows("SELECT * FROM d.t")).isEqualTo("[a]");
+      assertThat(f.storage().readAllBytes("stage", "name")).containsExactly(7);
+    }
   }
 
   @Test

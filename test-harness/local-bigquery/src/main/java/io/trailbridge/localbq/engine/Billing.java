@@ -1,9 +1,12 @@
 package io.trailbridge.localbq.engine;
 
+import static java.util.stream.Collectors.joining;
+
 import io.trailbridge.localbq.ModelClock;
 import io.trailbridge.localbq.Switch;
 import io.trailbridge.localbq.Switches;
 import io.trailbridge.localbq.model.Field;
+import io.trailbridge.localbq.model.Kind;
 import io.trailbridge.localbq.model.Table;
 import io.trailbridge.localbq.model.TableId;
 import io.trailbridge.localbq.translate.Filter;
@@ -50,6 +53,9 @@ public final class Billing {
 
   /** The exact logical size. */
   public long size(Table table) {
+    if (database.number("SELECT count(*) FROM " + Layout.table(table)) == 0) {
+      return 0;
+    }
     long size =
         database.number(
             "SELECT sum(%s) FROM %s"
@@ -63,7 +69,7 @@ public final class Billing {
     return size;
   }
 
-  /** The bill by table. The rewritten scan is billed at full width. */
+  /** The bill by table. The rewritten scan counts at full width, and no table more than whole. */
   Map<TableId, Long> bill(List<Scan> scans, @Nullable Scan rewritten) {
     Map<TableId, Long> bill = new LinkedHashMap<>();
     for (Scan scan : scans) {
@@ -74,21 +80,36 @@ public final class Billing {
               ? 0
               : scan.equals(rewritten) ? scanned(scan, table.fields()) : read(scan);
       bill.merge(
-          table.id(), bytes, (one, other) -> Math.min(one + other, size(table, one + other)));
+          table.id(),
+          bytes,
+          (one, other) ->
+              one + other <= MINIMUM ? one + other : Math.min(one + other, size(table)));
     }
     bill.replaceAll((_, bytes) -> Math.max(MINIMUM, Math.ceilDiv(bytes, MEBIBYTE) * MEBIBYTE));
     return bill;
   }
 
-  /** SQL for the bytes of these columns in one row. */
-  static String width(List<Field> fields) {
-    return Layout.total(
-        fields.stream().map(field -> Layout.size(field.type(), Layout.column(field))).toList());
+  /** SQL for an upper bound on the bytes of a row, which is much cheaper to plan than its width. */
+  static String mostWidth(List<Field> fields) {
+
+    long fixed =
+        fields.stream().mapToLong(field -> Math.max(2, Layout.fixedSize(field.kind()))).sum();
+    String varying =
+        fields.stream()
+            .filter(field -> Layout.fixedSize(field.kind()) == 0)
+            .map(field -> ", CAST(" + Layout.column(field) + " AS VARCHAR)")
+            .collect(joining());
+    return "%d + strlen(concat(''%s)) + %s"
+        .formatted(
+            fixed,
+            varying,
+            width(fields.stream().filter(field -> field.kind() == Kind.ARRAY).toList()));
   }
 
-  /** A table that a statement scans twice is billed no more than whole. */
-  private long size(Table table, long scanned) {
-    return scanned <= MINIMUM ? scanned : size(table);
+  /** SQL for the bytes of these columns in one row. */
+  private static String width(List<Field> fields) {
+    return Layout.total(
+        fields.stream().map(field -> Layout.size(field.type(), Layout.column(field))).toList());
   }
 
   private long read(Scan scan) {

@@ -58,7 +58,10 @@ final class Mutation {
               max(%3$s), sum(%4$s) FROM plan
             """
                 .formatted(
-                    Change.VERB, Change.OLD_ROW, Change.WAS_FRESH, Billing.width(table.fields())));
+                    Change.VERB,
+                    Change.OLD_ROW,
+                    Change.WAS_FRESH,
+                    Billing.mostWidth(table.fields())));
     long inserted = counts[0];
     long updated = counts[1];
     long touched = counts[3];

@@ -14,7 +14,13 @@ import tools.jackson.databind.node.ObjectNode;
  * @param json its REST form, never changed
  */
 public record Field(
-    String name, Type type, int slot, @Nullable Limits limits, List<Field> fields, JsonNode json) {
+    String name,
+    Type type,
+    boolean isRequired,
+    int slot,
+    @Nullable Limits limits,
+    List<Field> fields,
+    JsonNode json) {
   public static final String SLOT = "localSlot";
 
   static List<Field> listOf(JsonNode fields) {
@@ -32,10 +38,11 @@ public record Field(
       throw ServiceException.invalid("Field " + name + ": a RECORD, and no other type, has fields");
     }
     Type type = new Type(kind, fields.stream().map(f -> new Type.Member(f.name, f.type)).toList());
-    boolean repeated = json.path("mode").asString("").equalsIgnoreCase("REPEATED");
+    String mode = json.path("mode").asString("");
     return new Field(
         name,
-        repeated ? Type.arrayOf(type) : type,
+        mode.equalsIgnoreCase("REPEATED") ? Type.arrayOf(type) : type,
+        mode.equalsIgnoreCase("REQUIRED"),
         json.path(SLOT).asInt(-1),
         Limits.of(kind, json),
         fields,
@@ -67,10 +74,6 @@ public record Field(
 
   public Kind kind() {
     return type.kind();
-  }
-
-  public boolean isRequired() {
-    return json.path("mode").asString("").equalsIgnoreCase("REQUIRED");
   }
 
   public boolean ignoresCase() {
