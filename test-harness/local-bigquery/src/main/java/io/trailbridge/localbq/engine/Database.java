@@ -155,8 +155,10 @@ public final class Database implements AutoCloseable {
                 Optional.of(summary)
                     .filter(s -> s.matches("(Invalid Input|Out of Range|Conversion) Error.*")))
             .map(ServiceException::invalidQuery)
-            .orElseGet(
-                () -> ServiceException.unsupported("this statement. DuckDB says: " + summary));
+            .orElseGet(() ->
+                summary.matches("(Binder|Parser|Catalog|Not implemented) Error.*")
+                    ? ServiceException.unsupported("this statement. DuckDB says: " + summary)
+                    : ServiceException.invalid("The local BigQuery failed: " + summary));
     refusal.initCause(e);
     return refusal;
   }

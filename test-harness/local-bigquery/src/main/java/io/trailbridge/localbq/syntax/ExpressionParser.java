@@ -112,7 +112,11 @@ final class ExpressionParser {
       return membership(left);
     }
     String symbol = tokens.next().text();
-    return Operator.of(symbol.equals("<>") ? "!=" : symbol, left, above(COMPARISON));
+    Expr right = above(COMPARISON);
+    if (left instanceof Expr.Null || right instanceof Expr.Null) {
+      throw ServiceException.invalidQuery("Operands of " + symbol + " cannot be literal NULL");
+    }
+    return Operator.of(symbol.equals("<>") ? "!=" : symbol, left, right);
   }
 
   private Expr test(Expr left) {
