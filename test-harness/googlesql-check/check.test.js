@@ -28,7 +28,7 @@ test('accepts valid statements, and analyses a repeated one once', () => {
     'BEGIN TRANSACTION',
     'BEGIN TRANSACTION',
     'SELECT staged.* FROM `my-project.d.t` WHERE _PARTITIONTIME IS NULL',
-    'MERGE `my-project.d.t` t USING (SELECT 1 AS id) s ON t.id = s.id WHEN MATCHED THEN DELETE',
+    'MERGE `d.t` t USING (SELECT id FROM d.t) s ON t.id = s.id WHEN MATCHED THEN DELETE',
     "ASSERT @@row_count = 1 AS 'moved'",
     'ALTER TABLE `my-project.d.t` RENAME COLUMN id TO code',
     'CREATE TABLE `my-project.d.u` (id INT64) PARTITION BY DATE(_PARTITIONTIME)',

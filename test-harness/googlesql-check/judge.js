@@ -52,7 +52,7 @@ export class Judge {
         simpleCatalog: {
           name: 'bigquery',
           builtinFunctionOptions: { languageOptions },
-          table: Object.entries(tables).map(([name, definition]) => table(name, definition)),
+          ...catalog(tables),
         },
       });
       return undefined;
@@ -70,6 +70,22 @@ const PSEUDO_COLUMNS = [
   { name: '_PARTITIONTIME', type: type({ type: 'TIMESTAMP' }) },
   { name: '_PARTITIONDATE', type: type({ type: 'DATE' }) },
 ];
+
+/** ZetaSQL finds a table only as it is spelt: `project.dataset.table`, `dataset.table` or dataset.table. */
+function catalog(tables) {
+  const named = Object.entries(tables).map(([name, definition]) => ({ path: name.split('.'), definition }));
+  const spellings = named.flatMap(({ path, definition }) =>
+    [path, path.slice(-2)].map((parts) => [parts.join('.'), definition]),
+  );
+  const datasets = Map.groupBy(named, ({ path }) => path.at(-2));
+  return {
+    table: [...new Map(spellings)].map(([name, definition]) => table(name, definition)),
+    catalog: [...datasets].map(([name, members]) => ({
+      name,
+      table: members.map(({ path, definition }) => table(path.at(-1), definition)),
+    })),
+  };
+}
 
 function table(name, { fields, ingestionTime }) {
   const pseudo = ingestionTime ? PSEUDO_COLUMNS : [];

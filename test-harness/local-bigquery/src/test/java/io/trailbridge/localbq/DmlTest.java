@@ -51,6 +51,44 @@ class DmlTest {
   }
 
   @Test
+  void mergeCanTakeOneOfSeveralEqualRows() {
+    f.run(
+        """
+        INSERT d.t VALUES (1, 'a'), (1, 'a');
+        MERGE `p.d.t` AS t
+        USING (
+          WITH staged AS (SELECT * FROM UNNEST([STRUCT(0 AS entry, 'D' AS op, 1 AS copy, 1 AS k), STRUCT(0, 'U', 1, 9)])),
+          old AS (
+            SELECT s.entry, s.copy AS taken, ROW_NUMBER() OVER (PARTITION BY s.entry) AS copy, t.k, t.v
+            FROM `p.d.t` AS t JOIN (SELECT * FROM staged WHERE op = 'D') AS s ON t.k = s.k AND TRUE WHERE TRUE)
+          SELECT FALSE AS removes, COALESCE(s.k, o.k) AS k, o.v
+          FROM (SELECT * FROM staged WHERE op != 'D') AS s
+          FULL JOIN old AS o ON s.entry = o.entry AND s.copy = o.copy
+          WHERE IF(s.op IS NULL, o.copy > o.taken, IF(o.entry IS NOT NULL, TRUE, ERROR('missing')))
+          UNION ALL
+          SELECT TRUE, s.k, NULL FROM staged AS s WHERE s.op = 'D') AS s
+        ON s.removes AND t.k = s.k AND t.k BETWEEN 1 AND 9
+        WHEN MATCHED THEN DELETE
+        WHEN NOT MATCHED AND NOT s.removes THEN INSERT (k, v) VALUES (s.k, s.v)
+        """);
+
+    assertThat(rows()).isEqualTo("[null, n] [1, a] [1, a] [2, b] [9, a]");
+  }
+
+  @Test
+  void anErrorInAFilterSeesTheRowsOfAnOuterJoin() {
+    String check =
+        """
+        SELECT s FROM UNNEST([1, 7]) AS s
+        LEFT JOIN (SELECT TRUE AS found, k FROM d.t) AS o ON s > 0 AND o.k = s
+        WHERE IF(s = %d OR o.found IS NOT NULL, TRUE, ERROR('missing')) ORDER BY s
+        """;
+
+    assertThat(f.rows(check.formatted(7))).isEqualTo("[1] [7]");
+    assertThat(f.refusal(check.formatted(0))).isEqualTo("missing");
+  }
+
+  @Test
   void mergeOnFalseOnlyInserts() {
     f.run("MERGE d.t USING (SELECT 1, 'z') ON FALSE WHEN NOT MATCHED THEN INSERT ROW");
 

@@ -15,6 +15,8 @@ import com.google.cloud.bigquery.JobStatistics.QueryStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.TableId;
 import com.google.cloud.bigquery.TableResult;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class JobTest {
   private static final String DOUBLE =
@@ -139,6 +142,24 @@ class JobTest {
     assertThat(f.local.statements())
         .extracting(LoggedStatement::sql)
         .isEqualTo(List.of(DOUBLE.split("; ")));
+  }
+
+  @Test
+  void theJudgesLogHasEachStatementOnceWithItsTables(@TempDir Path folder) throws IOException {
+    System.setProperty("trailbridge.statementLog", folder.toString());
+    try {
+      f.run("SELECT n AS logged FROM d.t; SELECT n AS logged FROM d.t");
+      f.refusal("SELECT 1 FROM d.absent");
+    } finally {
+      System.clearProperty("trailbridge.statementLog");
+    }
+
+    assertThat(folder.resolve(ProcessHandle.current().pid() + ".jsonl"))
+        .hasContent(
+            """
+            {"sql":"SELECT n AS logged FROM d.t","tables":{"p.d.t":{"ingestionTime":false,\
+            "fields":[{"name":"n","type":"INTEGER","mode":"NULLABLE"}]}}}
+            """);
   }
 
   @Test

@@ -119,7 +119,8 @@ final class QueryJob {
   private void runStatement(Statement.Written written) {
     Statement statement = written.statement();
     Job own = script.size() == 1 ? job : child(written.text());
-    StatementLog.record(written, () -> session.resolver().existing(written.paths()));
+    List<Table> named =
+        StatementLog.isOn() ? session.resolver().existing(written.paths()) : List.of();
     Outcome outcome = Outcome.free("SCRIPT", null);
     ServiceException error = null;
     try {
@@ -134,6 +135,10 @@ final class QueryJob {
     } catch (ServiceException e) {
       error = e;
       outcome = Outcome.free(outcome.type(), null);
+    }
+    // A statement about a missing table has no schema to be judged against.
+    if (StatementLog.isOn() && (error == null || !error.reason().equals("notFound"))) {
+      StatementLog.record(written.text(), named);
     }
     billed += outcome.bytesBilled();
     service

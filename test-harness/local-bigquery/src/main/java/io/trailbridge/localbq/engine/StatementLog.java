@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.trailbridge.localbq.model.Json;
 import io.trailbridge.localbq.model.Table;
-import io.trailbridge.localbq.syntax.Statement;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -27,14 +25,15 @@ final class StatementLog {
 
   private StatementLog() {}
 
-  static synchronized void record(Statement.Written statement, Supplier<List<Table>> tables) {
-    String folder = System.getProperty(FOLDER_PROPERTY, "");
-    if (folder.isEmpty()) {
-      return;
-    }
-    ObjectNode entry = Json.object().put("sql", statement.text());
+  static boolean isOn() {
+    return System.getProperty(FOLDER_PROPERTY) != null;
+  }
+
+  static synchronized void record(String sql, List<Table> tables) {
+    String folder = System.getProperty(FOLDER_PROPERTY);
+    ObjectNode entry = Json.object().put("sql", sql);
     ObjectNode named = entry.putObject("tables");
-    for (Table table : tables.get()) {
+    for (Table table : tables) {
       ObjectNode described =
           named
               .putObject(table.id().toString())
