@@ -1,0 +1,159 @@
+package io.trailbridge.change;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A growable byte buffer that exposes its array, so that rows are built with no copying. */
+public final class Bytes {
+  static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final int MAX_VARINT = 10;
+
+  /** The ASCII digits of 0 to 9999, as little-endian words. */
+  private static final int[] FOUR_DIGITS = new int[10_000];
+
+  static {
+    Arrays.setAll(
+        FOUR_DIGITS,
+        n -> 0x30303030 | n / 1000 | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24);
+  }
+
+  private byte[] array;
+  private int size;
+
+  public Bytes() {
+    this(64);
+  }
+
+  public Bytes(int capacity) {
+    array = new byte[capacity];
+  }
+
+  /** Valid until the next write. */
+  public byte[] array() {
+    return array;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Cuts the content short, or extends it with whatever the array holds. */
+  public void resize(int newSize) {
+    ensure(newSize - size);
+    size = newSize;
+  }
+
+  public ByteBuffer asBuffer() {
+    return ByteBuffer.wrap(array, 0, size);
+  }
+
+  public boolean contentEquals(Bytes other) {
+    return Arrays.equals(array, 0, size, other.array, 0, other.size);
+  }
+
+  public void writeByte(int value) {
+    ensure(1);
+    array[size++] = (byte) value;
+  }
+
+  public void write(byte[] source) {
+    write(source, 0, source.length);
+  }
+
+  public void write(byte[] source, int from, int to) {
+    ensure(to - from);
+    System.arraycopy(source, from, array, size, to - from);
+    size += to - from;
+  }
+
+  public void writeReversed(byte[] source, int from, int to) {
+    ensure(to - from);
+    for (int i = to - 1; i >= from; i--) {
+      array[size++] = source[i];
+    }
+  }
+
+  public void writeZeros(int count) {
+    ensure(count);
+    Arrays.fill(array, size, size + count, (byte) 0);
+    size += count;
+  }
+
+  public void writeVarint(long value) {
+    ensure(MAX_VARINT);
+    size = putVarint(size, value);
+  }
+
+  public void writeFixed64(long value) {
+    ensure(Long.BYTES);
+    LONG.set(array, size, value);
+    size += Long.BYTES;
+  }
+
+  public void writeDelimited(byte[] source) {
+    writeVarint(source.length);
+    write(source);
+  }
+
+  /** Starts a length-prefixed run, and returns what {@link #endDelimited} needs. */
+  public int beginDelimited() {
+    ensure(2);
+    size += 2;
+    return size;
+  }
+
+  /** Fills in the prefix. It was given two bytes, so only the longest runs have to move. */
+  public void endDelimited(int start) {
+    int length = size - start;
+    if (length < 1 << 14) {
+      array[start - 2] = (byte) (length | 0x80);
+      array[start - 1] = (byte) (length >>> 7);
+      return;
+    }
+    int extra = (Integer.SIZE + 6 - Integer.numberOfLeadingZeros(length)) / 7 - 2;
+    resize(size + extra);
+    System.arraycopy(array, start, array, start + extra, length);
+    putVarint(start - 2, length);
+  }
+
+  public void writeFourDigits(int number) {
+    ensure(4);
+    INT.set(array, size, FOUR_DIGITS[number]);
+    size += 4;
+  }
+
+  public void writeTenDigits(long number) {
+    ensure(10);
+    int high = (int) (number / 100_000_000);
+    int low = (int) (number - high * 100_000_000L);
+    INT.set(array, size, FOUR_DIGITS[high] >>> 16);
+    INT.set(array, size + 2, FOUR_DIGITS[low / 10_000]);
+    INT.set(array, size + 6, FOUR_DIGITS[low % 10_000]);
+    size += 10;
+  }
+
+  /** Overwrites from an offset, and returns the offset past the number. */
+  public int putVarint(int offset, long value) {
+    byte[] bytes = array;
+    int at = offset;
+    long rest = value;
+    while ((rest & ~0x7FL) != 0) {
+      bytes[at++] = (byte) (rest | 0x80);
+      rest >>>= 7;
+    }
+    bytes[at] = (byte) rest;
+    return at + 1;
+  }
+
+  private void ensure(int more) {
+    if (array.length - size < more) {
+      array = Arrays.copyOf(array, Math.max(size + more, array.length * 2));
+    }
+  }
+}
