@@ -1,0 +1,170 @@
+package io.trailbridge.ddl;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.TokenMgrException;
+import net.sf.jsqlparser.statement.alter.Alter;
+import net.sf.jsqlparser.statement.alter.AlterExpression;
+import net.sf.jsqlparser.statement.create.table.ColumnDefinition;
+
+/** Reads a statement about a table. What it cannot be sure of, it reports as unknown. */
+public final class DdlReader {
+  private static final int MAX_TEXT = 1_000_000;
+  private static final String QUOTED = "'[^']*+'|\"[^\"]*+\"";
+  private static final String NAME = "(?:\"[^\"]*+\"|[^\\s.\"(]++)";
+  private static final Pattern ALTER =
+      pattern(
+          "ALTER\\s+TABLE\\s+(?:IF\\s+EXISTS\\s+)?"
+              + NAME
+              + "(?:\\s*\\.\\s*"
+              + NAME
+              + "){0,2}\\s*");
+
+  /** Changes to constraints, logging and storage, which leave every row as it is. */
+  private static final Pattern HARMLESS =
+      pattern(
+          "(?:(?:ADD|DROP|MODIFY|RENAME)\\s*\\(?\\s*(?:CONSTRAINT|PRIMARY|UNIQUE|FOREIGN|CHECK|SUPPLEMENTAL)"
+              + "|(?:ADD|SPLIT|MERGE|COALESCE|RENAME|MODIFY)\\s+(?:SUB)?PARTITIONS?"
+              + "|DROP\\s+(?:UNUSED\\s+COLUMNS|COLUMNS\\s+CONTINUE)|MODIFY\\s+(?:LOB|DEFAULT)"
+              + "|SET\\s+(?:INTERVAL|SUBPARTITION|PARTITIONING)|ENABLE|DISABLE|MOVE|SHRINK|READ|ALLOCATE"
+              + "|DEALLOCATE|(?:NO\\s*)?(?:LOGGING|PARALLEL|COMPRESS|CACHE|INMEMORY|MONITORING|FLASHBACK)"
+              + "|(?:ROW|COLUMN)\\s+STORE|STORAGE|PCTFREE|PCTUSED|INITRANS|RESULT_CACHE|ILM)(?![\\w$#])");
+
+  /** What would make a statement that starts harmlessly do more. */
+  private static final Pattern FURTHER_ACTION =
+      pattern(
+          "\\b(?:DEFAULT(?!\\s+ATTRIBUTES)|TRUNCATE|EXCHANGE|INCLUDING\\s+ROWS|IDENTITY"
+              + "|DROP\\s+(?:SUB)?PARTITIONS?|RENAME\\s+(?:COLUMN|TO))\\b");
+
+  private DdlReader() {}
+
+  /** Empty for a statement that needs nothing done, beyond what the next metadata will show. */
+  public static List<Step> read(String text) {
+    if (text.length() > MAX_TEXT) {
+      return List.of(Step.Unknown.rows("it is longer than " + MAX_TEXT + " characters"));
+    }
+    String sql = outsideQuotes(text, "--[^\\n]*+|/\\*.*?\\*/|;\\s*$", " ").strip();
+    Matcher alter = ALTER.matcher(sql);
+    if (alter.lookingAt()) {
+      return alter(sql.substring(alter.end()));
+    }
+    if (startsWith(sql, "TRUNCATE\\s+TABLE")) {
+      return List.of(new Step.Truncate());
+    }
+    if (startsWith(sql, "DROP\\s+TABLE")) {
+      return List.of(new Step.DropTable());
+    }
+    if (startsWith(sql, "CREATE\\s+(\\w+\\s+){0,2}TABLE")) {
+      return List.of(new Step.CreateTable());
+    }
+    if (startsWith(sql, "RENAME")) {
+      return List.of(renamedTable());
+    }
+    return startsWith(
+            sql, "COMMENT|GRANT|REVOKE|ANALYZE|(NO)?AUDIT|PURGE|(DIS)?ASSOCIATE|CREATE|DROP")
+        ? List.of()
+        : List.of(Step.Unknown.rows("it is of an unknown kind"));
+  }
+
+  /** A name as Oracle stores it. */
+  static String identifier(String written) {
+    return written.startsWith("\"") || written.startsWith("`")
+        ? written.substring(1, written.length() - 1)
+        : written.toUpperCase(Locale.ROOT);
+  }
+
+  private static List<Step> alter(String action) {
+    String words = action.replaceAll(QUOTED, " _ ");
+    if (HARMLESS.matcher(words).lookingAt() && !FURTHER_ACTION.matcher(words).find()) {
+      return List.of();
+    }
+    if (pattern("\\b(SUB)?PARTITIONS?\\b").matcher(words).find()) {
+      return List.of(Step.Unknown.rows("it may add or remove the rows of a partition"));
+    }
+    try {
+      Alter parsed =
+          (Alter) CCJSqlParserUtil.newParser("ALTER TABLE t " + forParser(action)).Statement();
+      return parsed.getAlterExpressions().stream().flatMap(DdlReader::steps).toList();
+    } catch (ParseException | TokenMgrException | ClassCastException | StackOverflowError e) {
+      return List.of(
+          new Step.Unknown(
+              "it cannot be parsed",
+              "ALTER TABLE %1$s <the same change>; UPDATE %1$s SET <the values that it gave old"
+                  + " rows> WHERE TRUE;"));
+    }
+  }
+
+  /** Respells the Oracle forms that the parser lacks. */
+  private static String forParser(String action) {
+    String sql = outsideQuotes(action, "^SET\\s+UNUSED\\b", "DROP ");
+    sql = outsideQuotes(sql, "\\bNUMBER\\s*\\(\\s*\\*\\s*\\)", "NUMBER");
+    sql = outsideQuotes(sql, "\\bNUMBER\\s*\\(\\s*\\*", "NUMBER(38");
+    sql =
+        outsideQuotes(
+            sql, "\\bNUMBER\\s*\\(\\s*(\\d+)\\s*,\\s*-", NewColumns.NEGATIVE_SCALE + "($1,");
+    return outsideQuotes(sql, "(?<=\\s)RAW\\s*\\(", "VARBINARY(");
+  }
+
+  private static Stream<Step> steps(AlterExpression change) {
+    List<? extends ColumnDefinition> columns = change.getColDataTypeList();
+    Stream<Step> unknown = Stream.of(Step.Unknown.rows("its effect is not known"));
+    return switch (change.getOperation()) {
+      case ADD ->
+          columns == null ? unknown : columns.stream().flatMap(c -> NewColumns.read(c).stream());
+      case MODIFY, ALTER ->
+          columns == null ? unknown : columns.stream().flatMap(DdlReader::modified);
+      case RENAME ->
+          change.getColumnOldName() == null
+              ? unknown
+              : Stream.of(
+                  new Step.RenameColumn(
+                      identifier(change.getColumnOldName()), identifier(change.getColumnName())));
+      case DROP ->
+          change.getColumnName() == null && change.getPkColumns() == null
+              ? unknown
+              : (change.getColumnName() == null
+                      ? change.getPkColumns()
+                      : List.of(change.getColumnName()))
+                  .stream().map(name -> new Step.DropColumn(identifier(name)));
+      case RENAME_TABLE -> Stream.of(renamedTable());
+      default -> unknown;
+    };
+  }
+
+  /** A new type shows in the next metadata, but padding is added to old rows with no trace. */
+  private static Stream<Step> modified(ColumnDefinition column) {
+    if (column.getColDataType() == null
+        || !NewColumns.isPadded(column.getColDataType().toString())) {
+      return Stream.empty();
+    }
+    return Stream.of(
+        new Step.Unknown(
+            "it may pad the old values of " + identifier(column.getColumnName()),
+            "UPDATE %s SET <column> = RPAD(<column>, <length>) WHERE TRUE;"));
+  }
+
+  private static Step renamedTable() {
+    return new Step.Unknown(
+        "the table's changes will come under another name", "ALTER TABLE %s RENAME TO <new name>;");
+  }
+
+  private static String outsideQuotes(String sql, String target, String replacement) {
+    return pattern("(?:" + target + ")|" + QUOTED)
+        .matcher(sql)
+        .replaceAll(found ->
+            found.group().startsWith("'") || found.group().startsWith("\"") ? "$0" : replacement);
+  }
+
+  private static boolean startsWith(String sql, String words) {
+    return pattern("(?:" + words + ")\\b").matcher(sql).lookingAt();
+  }
+
+  private static Pattern pattern(String regex) {
+    return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+  }
+}
