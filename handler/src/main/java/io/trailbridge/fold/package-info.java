@@ -1,0 +1,5 @@
+/** Folds a batch of changes to the rows that a MERGE needs, in bounded heap. */
+@NullMarked
+package io.trailbridge.fold;
+
+import org.jspecify.annotations.NullMarked;
