@@ -64,8 +64,9 @@ public final class Catalog {
     if (findDataset(project, name).isPresent()) {
       throw ServiceException.duplicate("Dataset " + project + ":" + name);
     }
-    ObjectNode dataset = Json.patched(Json.object().put("location", "US"), given);
+    ObjectNode dataset = Json.patched(Json.object(), given);
     dataset
+        .put("location", dataset.path("location").asString("US"))
         .put("kind", "bigquery#dataset")
         .put("id", project + ":" + name)
         .put("creationTime", Long.toString(clock.millis()));
