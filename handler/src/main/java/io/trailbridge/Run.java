@@ -19,7 +19,7 @@ import io.trailbridge.schema.RowEncoder;
 import io.trailbridge.state.Claim;
 import io.trailbridge.state.PipelineFolder;
 import io.trailbridge.state.StateTable;
-import io.trailbridge.target.Targets;
+import io.trailbridge.table.Targets;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;

@@ -20,7 +20,7 @@ import io.trailbridge.schema.Layout;
 import io.trailbridge.schema.Names;
 import io.trailbridge.schema.Shape;
 import io.trailbridge.state.Slot;
-import io.trailbridge.target.Catalog;
+import io.trailbridge.table.Catalog;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

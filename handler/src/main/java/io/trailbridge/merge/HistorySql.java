@@ -6,7 +6,7 @@ import io.trailbridge.fold.KeyRange;
 import io.trailbridge.schema.Layout;
 import io.trailbridge.schema.OwnColumn;
 import io.trailbridge.schema.Shape;
-import io.trailbridge.target.TableSql;
+import io.trailbridge.table.TableSql;
 import io.trailbridge.value.Values;
 import java.util.List;
 import java.util.stream.Stream;

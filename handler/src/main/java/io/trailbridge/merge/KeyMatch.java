@@ -7,7 +7,7 @@ import io.trailbridge.schema.Layout;
 import io.trailbridge.schema.OwnColumn;
 import io.trailbridge.schema.Shape;
 import io.trailbridge.stage.StagedColumns;
-import io.trailbridge.target.TableSql;
+import io.trailbridge.table.TableSql;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;

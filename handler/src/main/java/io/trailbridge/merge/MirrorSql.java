@@ -11,7 +11,7 @@ import io.trailbridge.schema.OwnColumn;
 import io.trailbridge.schema.Shape;
 import io.trailbridge.stage.Part;
 import io.trailbridge.stage.StagedColumns;
-import io.trailbridge.target.TableSql;
+import io.trailbridge.table.TableSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -13,7 +13,7 @@ import io.trailbridge.state.PipelineFolder;
 import io.trailbridge.state.Slot;
 import io.trailbridge.state.StateTable;
 import io.trailbridge.state.Update;
-import io.trailbridge.target.Targets;
+import io.trailbridge.table.Targets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

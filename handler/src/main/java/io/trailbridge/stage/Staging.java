@@ -20,7 +20,7 @@ import io.trailbridge.config.MergeSettings;
 import io.trailbridge.config.Settings;
 import io.trailbridge.state.PipelineFolder;
 import io.trailbridge.state.StateTable;
-import io.trailbridge.target.Layouts;
+import io.trailbridge.table.Layouts;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
