@@ -3,4 +3,4 @@ CREATE TABLE depot.routes (id NUMBER(9) PRIMARY KEY);
 INSERT INTO depot.routes VALUES (1);
 --@ then
 --@ set gg.handler.bq.pipeline=intruder
---@ stops ROUTES REPLAY
+--@ stops ROUTES one writer

@@ -5,5 +5,8 @@ INSERT INTO depot.ticks VALUES (TIMESTAMP '2024-05-01 08:00:00.000000100', 1), (
 --@ stops TICKS AT
 --@ then
 --@ set trailbridge.table.DEPOT.TICKS.type.AT=STRING
+--@ stops TICKS Rebuild
+--@ then
+--@ bigquery DROP TABLE `DEPOT.TICKS`
 --@ query SELECT COUNT(DISTINCT `AT`) AS n FROM `DEPOT.TICKS`
 --@ row [2]

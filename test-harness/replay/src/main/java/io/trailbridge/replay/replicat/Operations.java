@@ -85,7 +85,7 @@ public final class Operations {
                   ? (keyChanged ? OpType.DO_UPDATE_FIELDCOMP_PK : OpType.DO_UPDATE_FIELDCOMP)
                   : (keyChanged ? OpType.DO_UNIFIED_PK_UPDATE_VAL : OpType.DO_UNIFIED_UPDATE_VAL);
         };
-    if (type.isUpdate() && (oldUpdateRecords || keyOnlyInBefore)) {
+    if (type.isUpdate() && !change.table().pseudoKey() && (oldUpdateRecords || keyOnlyInBefore)) {
       Arrays.setAll(columns, i -> thinned(columns[i], definitions.get(i), type));
     }
     return new Operation(change, number, table, type, Arrays.<DsColumn>asList(columns));

@@ -37,7 +37,8 @@ public interface Warehouse {
 
       @Override
       public void execute(String sql) {
-        bigQuery.execute(sql);
+        // A new dataset goes into the project that a local replay has by default.
+bigQuery.execute(sql.replaceFirst("(?<=^CREATE SCHEMA `)(?=\\w+`)", "local."));
       }
     };
   }
