@@ -80,7 +80,9 @@ public record Blueprint(
       SourceTable source, TableRef table, Settings settings, @Nullable Shape previous) {
     SourceName name = source.name();
     TableOptions options = settings.tables().optionsFor(name.schema(), name.table());
-    ColumnNames names = new ColumnNames(name, options, previous);
+    ColumnNames names =
+        new ColumnNames(name, options, previous)
+            .among(source.columns().stream().map(SourceColumn::name).toList());
     List<Column> columns = new ArrayList<>();
     for (SourceColumn column : source.columns()) {
       boolean forced = Names.lookUp(options.types(), column.name()).isPresent();

@@ -4,6 +4,8 @@ import io.trailbridge.change.Fault;
 import io.trailbridge.change.SourceName;
 import io.trailbridge.config.TableOptions;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -18,6 +20,7 @@ final class ColumnNames {
   private final TableOptions options;
   private final Map<String, String> holders = new HashMap<>();
   private final Map<String, String> earlierMeta = new HashMap<>();
+  private final Set<String> spelt = new HashSet<>();
   private final Map<OwnColumn, String> earlierOwn;
 
   ColumnNames(SourceName table, TableOptions options, @Nullable Shape previous) {
@@ -41,8 +44,15 @@ final class ColumnNames {
     return this;
   }
 
+  /** Keeps a setting that spells one of these columns from also naming its twin in another case. */
+  ColumnNames among(List<String> columns) {
+    columns.stream().filter(options.names()::containsKey).map(Names::folded).forEach(spelt::add);
+    return this;
+  }
+
   String forSource(String column) {
-    String name = Names.column(column, options);
+    boolean twin = spelt.contains(Names.folded(column)) && !options.names().containsKey(column);
+    String name = twin ? Names.legal(column) : Names.column(column, options);
     String holder = holders.putIfAbsent(Names.folded(name), "column " + column);
     if (holder != null) {
       throw new Fault(
