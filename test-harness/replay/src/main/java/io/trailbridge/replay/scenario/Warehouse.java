@@ -38,7 +38,7 @@ public interface Warehouse {
       @Override
       public void execute(String sql) {
         // A new dataset goes into the project that a local replay has by default.
-bigQuery.execute(sql.replaceFirst("(?<=^CREATE SCHEMA `)(?=\\w+`)", "local."));
+        bigQuery.execute(sql.replaceFirst("(?<=^CREATE SCHEMA `)(?=\\w+`)", "local."));
       }
     };
   }

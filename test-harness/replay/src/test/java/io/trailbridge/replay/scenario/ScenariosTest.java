@@ -11,8 +11,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Runs every file in test-harness/scenarios, or those whose path holds {@code -Dscenario}. */
+@Execution(ExecutionMode.CONCURRENT)
 class ScenariosTest {
   private static final Path FOLDER = Path.of(System.getProperty("scenario.folder", "../scenarios"));
   private static final int CHAOS_SEEDS = Boolean.getBoolean("trailbridge.long") ? 10 : 1;
