@@ -132,7 +132,7 @@ final class TrailOrder {
 
   private boolean isLaterThanHead(Operation operation) {
     String newCsn = operation.csn();
-    return newCsn != null && csn != null
+    return (newCsn != null && csn != null)
         ? Mark.compareCsn(newCsn, csn) > 0
         : operation.time().isAfter(time.plus(CLEARLY_LATER));
   }
