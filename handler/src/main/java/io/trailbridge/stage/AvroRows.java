@@ -1,5 +1,7 @@
 package io.trailbridge.stage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.trailbridge.change.Bytes;
 import io.trailbridge.change.Fields;
 import io.trailbridge.config.ColumnType;
@@ -9,6 +11,7 @@ import io.trailbridge.fold.Keys;
 import io.trailbridge.schema.Shape;
 import io.trailbridge.value.CivilTime;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes folded rows in Avro's binary encoding, in the order of {@link StagedColumns}. */
 final class AvroRows {
@@ -17,7 +20,7 @@ final class AvroRows {
 
   static final int VALUE = 2;
 
-  private final Keys keys;
+  private final @Nullable Keys keys;
   private final Images images;
   private final ColumnType[] types;
   private final boolean[] isKey;
@@ -27,7 +30,7 @@ final class AvroRows {
   private final Fields keyValues = new Fields();
   private final Bytes key = new Bytes();
 
-  AvroRows(Shape shape, Keys keys) {
+  AvroRows(Shape shape, @Nullable Keys keys) {
     this.keys = keys;
     this.images = new Images(shape);
     this.types = shape.columns().stream().map(Shape.Column::type).toArray(ColumnType[]::new);
@@ -72,7 +75,7 @@ final class AvroRows {
   }
 
   private void readKey(int number) {
-    keys.read(number, key);
+    requireNonNull(keys).read(number, key);
     keyValues.over(key);
   }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Part {
   final Shape shape;
-  final Keys keys;
+  final @Nullable Keys keys;
   final @Nullable String kmsKey;
   final int columns;
   final long expectedBytes;
@@ -34,7 +34,7 @@ public final class Part {
   /** The last argument passes the rows to whoever asks. */
   public Part(
       Shape shape,
-      Keys keys,
+      @Nullable Keys keys,
       @Nullable String kmsKey,
       long expectedBytes,
       Consumer<Consumer<FoldedRow>> content) {
@@ -44,6 +44,12 @@ public final class Part {
     this.columns = StagedColumns.count(shape);
     this.expectedBytes = expectedBytes;
     this.content = content;
+  }
+
+  /** New rows that have every column, and so need no index of keys. */
+  public static Part ofWholeRows(
+      Shape shape, @Nullable String kmsKey, Consumer<Consumer<FoldedRow>> content) {
+    return new Part(shape, null, kmsKey, 0, content);
   }
 
   public long rows() {

@@ -28,6 +28,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReplayCommand.class,
       QueryCommand.class,
       InspectCommand.class,
+      LoadCommand.class,
+      CompareCommand.class,
       CompletionCommand.class
     },
     footerHeading = "%nExamples:%n",
