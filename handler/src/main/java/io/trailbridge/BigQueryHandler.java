@@ -74,8 +74,8 @@ public final class BigQueryHandler extends SettableHandler {
     operations.forgetDefinitions();
     return guarded(running -> {
       SourceName table = SourceName.parse(objectName);
-      if ((objectType == ObjectType.TABLE || objectType == ObjectType.UNDEFINED)
-          && !table.table().isEmpty()) {
+      if (objectType == ObjectType.TABLE
+          || (objectType == ObjectType.UNDEFINED && !table.schema().isEmpty())) {
         running.pipelineFor(table).ddl(table, text);
       }
     });

@@ -90,7 +90,9 @@ record KeyMatch(Shape shape, Layout layout, KeyRange range, UnaryOperator<String
   }
 
   private boolean isBounded(int column) {
+    // The text of a job is open to people whom a policy tag keeps from the values.
     return range.bounds(column).isPresent()
+        && layout.column(name(column)).filter(Layout.Column::tagged).isEmpty()
         && layout.typeOf(name(column)) == shape.columns().get(column).type();
   }
 
