@@ -114,8 +114,7 @@ public final class DdlReader {
     List<? extends ColumnDefinition> columns = change.getColDataTypeList();
     Stream<Step> unknown = Stream.of(Step.Unknown.rows("its effect is not known"));
     return switch (change.getOperation()) {
-      case ADD ->
-          columns == null ? unknown : columns.stream().flatMap(c -> NewColumns.read(c).stream());
+      case ADD -> columns == null ? unknown : columns.stream().flatMap(NewColumns::read);
       case MODIFY, ALTER ->
           columns == null ? unknown : columns.stream().flatMap(DdlReader::modified);
       case RENAME ->

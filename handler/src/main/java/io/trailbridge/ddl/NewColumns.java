@@ -41,32 +41,32 @@ final class NewColumns {
     return type.toUpperCase(Locale.ROOT).matches("(N?CHAR|CHARACTER) *(\\(.*)?");
   }
 
-  /** Empty if the column has no default and a type that only metadata can explain. */
-  static Optional<Step> read(ColumnDefinition definition) {
+  static Stream<Step> read(ColumnDefinition definition) {
     String name = DdlReader.identifier(definition.getColumnName());
     List<String> words = requireNonNullElse(definition.getColumnSpecs(), List.of());
     String typeText = String.valueOf(definition.getColDataType()).toUpperCase(Locale.ROOT);
-    Optional<SourceColumn> column = typed(name, typeText + (words.contains("RAW") ? " RAW" : ""));
-    Step unknown =
-        new Step.Unknown(
-            "the trail does not tell what column " + name + " holds in the rows that exist",
-            "ALTER TABLE %1$s ADD COLUMN <column> <type>; UPDATE %1$s SET <column> = <value> WHERE"
-                + " TRUE;");
-    if (words.stream()
+    boolean raw = words.stream().anyMatch("RAW"::equalsIgnoreCase);
+    Optional<SourceColumn> column = typed(name, typeText + (raw ? " RAW" : ""));
+    Step empty =
+        column
+            .<Step>map(typed -> new Step.AddColumn(typed, null))
+            .orElse(new Step.AddUntypedColumn(name));
+    Stream<Step> unknown = Stream.of(empty, new Step.FillColumn(name));
+    if (Stream.concat(Stream.of(typeText), words.stream())
         .anyMatch(word -> word.matches("(?is)AS|GENERATED.*|IDENTITY|AUTO_INCREMENT"))) {
-      return Optional.of(unknown);
+      return unknown;
     }
     List<String> expression = defaultOf(words);
     if (expression.isEmpty()
         || (expression.size() == 1 && expression.get(0).matches("(?i)NULL|''"))) {
-      return column.map(typed -> new Step.AddColumn(typed, null));
+      return Stream.of(empty);
     }
     return column
         .filter(typed -> expression.size() == 1)
         .flatMap(typed ->
             constant(typed, typeText, expression.get(0))
-                .<Step>map(value -> new Step.AddColumn(typed, value)))
-        .or(() -> Optional.of(unknown));
+                .map(value -> Stream.<Step>of(new Step.AddColumn(typed, value))))
+        .orElse(unknown);
   }
 
   private static List<String> defaultOf(List<String> words) {

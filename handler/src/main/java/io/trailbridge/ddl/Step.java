@@ -12,6 +12,12 @@ public sealed interface Step {
    */
   record AddColumn(SourceColumn column, @Nullable String value) implements Step {}
 
+  /** A new column of a type that only the next metadata can explain. */
+  record AddUntypedColumn(String name) implements Step {}
+
+  /** The source gave a new column values, in the rows that exist, that its DDL does not tell. */
+  record FillColumn(String name) implements Step {}
+
   record RenameColumn(String from, String to) implements Step {}
 
   record DropColumn(String name) implements Step {}

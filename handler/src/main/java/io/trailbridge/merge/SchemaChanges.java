@@ -1,6 +1,7 @@
 package io.trailbridge.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.trailbridge.bigquery.Sql;
 import io.trailbridge.change.Fault;
@@ -18,7 +19,6 @@ import io.trailbridge.table.TableSql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -71,13 +71,11 @@ final class SchemaChanges {
     }
     List<Step> steps = DdlReader.read(ddl);
     TableAlteration alteration = new TableAlteration(services, source, table, clock);
-    if (!settings.pipeline().acceptDdl().contains(id)) {
-      for (Step step : steps) {
-        Optional<Step.Unknown> unknown = alteration.take(step);
-        if (unknown.isPresent() && hasRows(table)) {
-          throw notUnderstood(table, watermark, id, unknown.get());
-        }
-      }
+    // Consent covers only what is left to a person. The statement's other steps are still taken.
+    List<Step.Unknown> unknowns =
+        steps.stream().flatMap(step -> alteration.take(step).stream()).distinct().toList();
+    if (!unknowns.isEmpty() && !settings.pipeline().acceptDdl().contains(id) && hasRows(table)) {
+      throw notUnderstood(table, watermark, id, unknowns);
     }
     boolean dropped = steps.contains(new Step.DropTable());
     if (dropped) {
@@ -123,7 +121,8 @@ final class SchemaChanges {
   }
 
   /** The statement's text is left out, since it may hold values. Replicat's report has it. */
-  private Fault notUnderstood(TableRef table, Position watermark, String id, Step.Unknown unknown) {
+  private Fault notUnderstood(
+      TableRef table, Position watermark, String id, List<Step.Unknown> unknowns) {
     return new Fault(
         Fault.Kind.DDL_NOT_UNDERSTOOD,
         """
@@ -134,8 +133,10 @@ final class SchemaChanges {
             .formatted(
                 table,
                 watermark,
-                unknown.why(),
-                unknown.remedy().formatted(Sql.table(table)),
+                unknowns.stream().map(Step.Unknown::why).collect(joining("; ")),
+                unknowns.stream()
+                    .map(unknown -> unknown.remedy().formatted(Sql.table(table)))
+                    .collect(joining("\n  ")),
                 id,
                 settings.pipeline().keyPrefix()));
   }

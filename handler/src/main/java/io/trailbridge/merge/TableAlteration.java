@@ -1,6 +1,7 @@
 package io.trailbridge.merge;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.trailbridge.bigquery.Sql;
 import io.trailbridge.change.Bytes;
@@ -32,6 +33,7 @@ import io.trailbridge.value.ValueWriter;
 import io.trailbridge.value.Values;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +54,7 @@ final class TableAlteration {
   private final TableOptions options;
   private final long clock;
   private final List<String> statements = new ArrayList<>();
+  private final Map<String, String> spareNames = new HashMap<>();
 
   /** Null for a table that was loaded, and has had no change from this pipeline. */
   private @Nullable Shape shape;
@@ -65,6 +68,10 @@ final class TableAlteration {
     this.options = settings.tables().optionsFor(source.schema(), source.table());
     this.clock = clock;
     this.shape = services.state().get(Slot.SHAPE, table).orElse(null);
+    services
+        .state()
+        .get(Slot.DROPPED, table)
+        .ifPresent(found -> spareNames.putAll(found.spareNames()));
   }
 
   List<String> statements() {
@@ -75,6 +82,9 @@ final class TableAlteration {
     Update update = new Update();
     if (shape != null) {
       update.put(Slot.SHAPE, table, shape);
+    }
+    if (!spareNames.isEmpty()) {
+      update.put(Slot.DROPPED, table, new Slot.DroppedColumns(spareNames));
     }
     Slot.Progress progress = services.state().progress();
     return update.put(
@@ -99,12 +109,21 @@ final class TableAlteration {
     if (step instanceof Step.AddColumn added) {
       return add(added);
     }
-    if (step instanceof Step.RenameColumn renamed) {
+    if (step instanceof Step.FillColumn filled) {
+      return Optional.of(
+          fillByHand(
+              filled.name(),
+              "the trail does not tell what column %s holds in the rows that exist"
+                  .formatted(filled.name())));
+    }
+    if (step instanceof Step.AddUntypedColumn added) {
+      if (!isKnown(added.name())) {
+        makeWayFor(nameFor(added.name(), ""));
+      }
+    } else if (step instanceof Step.RenameColumn renamed) {
       rename(renamed);
     } else if (step instanceof Step.DropColumn dropped) {
-      editColumns(columns ->
-          columns.removeIf(
-              column -> column.fromSource() && column.origin().equals(dropped.name())));
+      drop(dropped.name());
     } else if (!(step instanceof Step.DropTable)) {
       empty();
     }
@@ -113,45 +132,100 @@ final class TableAlteration {
 
   private Optional<Step.Unknown> add(Step.AddColumn step) {
     SourceColumn column = step.column();
-    String name = nameFor(column.name(), "");
-    Layout layout = catalog.layout(table);
-    // A table that was loaded after the DDL has the column, with its values.
-    if (shape == null ? layout.has(name) : shape.sourceColumn(column.name()).isPresent()) {
+    if (isKnown(column.name())) {
       return Optional.empty();
     }
+    String name = nameFor(column.name(), "");
+    makeWayFor(name);
+    Layout layout = catalog.layout(table);
     ColumnType natural = Blueprint.typeOf(column, options, settings);
     ColumnType type = layout.has(name) ? layout.typeOf(name) : natural;
-    String literal;
-    try {
-      literal = literal(step, type);
-    } catch (Misfit misfit) {
-      return Optional.of(
-          new Step.Unknown(
-              "the default of column " + column.name() + " " + misfit.getMessage(),
-              "ALTER TABLE %1$s ADD COLUMN <column> STRING; UPDATE %1$s SET <column> = <value>"
-                  + " WHERE TRUE;"));
-    }
     if (!layout.has(name) && !settings.target().enableAlter()) {
       throw Targets.alterForbidden(table, "ADD COLUMN " + Sql.name(name) + " " + type, settings);
     }
     for (TableRef target : tables()) {
-      // A column of that name may have been dropped at the source, and still have its values here.
-      boolean stale = catalog.layout(target).has(name);
-      Layout altered =
-          stale ? catalog.layout(target) : catalog.addColumns(target, Map.of(name, type));
-      if (stale || step.value() != null) {
-        String rows =
-            target.equals(table)
-                ? "TRUE"
-                : "t." + Sql.name(requireNonNull(shape).nameOf(OwnColumn.IS_CURRENT));
-        statements.add(TableSql.update(altered, name, literal, rows));
+      if (!catalog.layout(target).has(name)) {
+        Layout unused = catalog.addColumns(target, Map.of(name, type));
       }
     }
     boolean findsRows = shape != null && shape.keyless();
     editColumns(columns ->
         columns.add(
             new Shape.Column(name, type, column.name(), column.type(), natural, findsRows)));
-    return Optional.empty();
+    String value = step.value();
+    try {
+      if (value != null) {
+        statements.addAll(fill(name, literal(column, value, type)));
+      }
+      return Optional.empty();
+    } catch (Misfit misfit) {
+      return Optional.of(
+          fillByHand(
+              column.name(), "the default of column " + column.name() + " " + misfit.getMessage()));
+    }
+  }
+
+  /** A table that was loaded after the DDL has the column, with its values. */
+  private boolean isKnown(String column) {
+    return shape == null
+        ? catalog.layout(table).has(nameFor(column, ""))
+            && !spareNames.containsKey(Names.folded(nameFor(column, "")))
+        : shape.sourceColumn(column).isPresent();
+  }
+
+  /** Sets a column in the mirror's rows and in their current versions. */
+  private List<String> fill(String name, String value) {
+    return tables().stream()
+        .map(target ->
+            TableSql.update(
+                catalog.layout(target),
+                name,
+                value,
+                target.equals(table)
+                    ? "TRUE"
+                    : "t." + Sql.name(requireNonNull(shape).nameOf(OwnColumn.IS_CURRENT))))
+        .toList();
+  }
+
+  private Step.Unknown fillByHand(String column, String why) {
+    String name = nameFor(column, "");
+    Stream<String> additions =
+        tables().stream()
+            .filter(target -> !catalog.layout(target).has(name))
+            .map(target ->
+                "ALTER TABLE %s ADD COLUMN %s STRING".formatted(Sql.table(target), Sql.name(name)));
+    String remedy =
+        Stream.concat(additions, fill(name, "<value>").stream()).collect(joining(";\n  ", "", ";"));
+    return new Step.Unknown(why, remedy.replace("%", "%%"));
+  }
+
+  /** The spare name is chosen now, so that after a crash it tells whether the column has moved. */
+  private void drop(String column) {
+    Optional<Shape.Column> known =
+        Optional.ofNullable(shape).flatMap(found -> found.sourceColumn(column));
+    String name = known.map(Shape.Column::name).orElse(Names.column(column, options));
+    if (known.isPresent() || shape == null) {
+      spareNames.put(Names.folded(name), spareName(name));
+    }
+    known.ifPresent(old -> editColumns(columns -> columns.remove(old)));
+  }
+
+  /** A dropped column's values and type have nothing to do with a new column of its name. */
+  private void makeWayFor(String name) {
+    String spare = spareNames.remove(Names.folded(name));
+    for (TableRef target : tables()) {
+      Layout layout = catalog.layout(target);
+      if (spare != null && layout.has(name) && !layout.has(spare)) {
+        rename(layout, name, spare);
+      }
+    }
+  }
+
+  private String spareName(String name) {
+    return Stream.iterate(name + "_dropped", spare -> spare + "_")
+        .filter(spare -> tables().stream().noneMatch(target -> catalog.layout(target).has(spare)))
+        .findFirst()
+        .orElseThrow();
   }
 
   private void rename(Step.RenameColumn step) {
@@ -162,6 +236,7 @@ final class TableAlteration {
     }
     String from = known.map(Shape.Column::name).orElse(Names.column(step.from(), options));
     String to = nameFor(step.to(), step.from());
+    makeWayFor(to);
     for (TableRef target : tables()) {
       Layout layout = catalog.layout(target);
       if (layout.has(from) && !from.equalsIgnoreCase(to)) {
@@ -179,24 +254,22 @@ final class TableAlteration {
   private void rename(Layout layout, String from, String to) {
     TableRef target = layout.table();
     if (layout.has(to)) {
-      String aside =
-          Stream.iterate(to + "_dropped", name -> name + "_")
-              .filter(name -> !layout.has(name))
-              .findFirst()
-              .orElseThrow();
-      rename(layout, to, aside);
+      rename(layout, to, spareName(to));
     }
     if (layout.isArrangedBy(from)) {
+      boolean isDropped = to.startsWith(from + "_dropped");
       throw new Fault(
           Fault.Kind.SCHEMA_CHANGE,
-          ("Column %s of %s is now %s, but BigQuery cannot rename a cluster or partition column."
-               + " Keep the old name with %s=%1$s. Or rebuild the table, then start Replicat again"
-               + " %s")
+          ("Column %s of %s must become %s, but BigQuery cannot rename a cluster or partition"
+                  + " column. %s the table, then start Replicat again %s")
               .formatted(
                   from,
                   target,
                   to,
-                  Names.setting(source, "name." + to),
+                  isDropped
+                      ? "Rebuild"
+                      : "Keep the old name with %s=%s. Or rebuild"
+                          .formatted(Names.setting(source, "name." + to), from),
                   TableSql.rebuildWith(catalog.layout(target), from, to, layout.typeOf(from))));
     }
     if (!settings.target().enableAlter()) {
@@ -226,17 +299,12 @@ final class TableAlteration {
         : Blueprint.nameAmong(shape, column, replaced, options);
   }
 
-  private String literal(Step.AddColumn step, ColumnType type) {
-    String value = step.value();
-    if (value == null) {
-      return "NULL";
-    }
+  private String literal(SourceColumn column, String value, ColumnType type) {
     Rounding rounding = settings.values().adjustScale() ? Rounding.allowed() : Rounding.NEVER;
     ValueWriter writer =
-        new ValueWriter(
-            0, step.column(), type, Limits.NONE, rounding, settings.values().sourceTimeZone());
+        new ValueWriter(0, column, type, Limits.NONE, rounding, settings.values().sourceTimeZone());
     Bytes field = new Bytes();
-    if (step.column().type() == SourceColumn.Type.BINARY) {
+    if (column.type() == SourceColumn.Type.BINARY) {
       writer.write(Base64.getDecoder().decode(value), field);
     } else {
       writer.write(value, field);

@@ -6,6 +6,7 @@ import io.trailbridge.change.Position;
 import io.trailbridge.schema.Shape;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A kind of row in the state table, and the record that its JSON holds. */
@@ -20,12 +21,14 @@ public record Slot<T>(String kind, Class<T> type) {
   public static final Slot<Shape> SHAPE = new Slot<>("shape", Shape.class);
   public static final Slot<OpenStream> STREAM = new Slot<>("stream", OpenStream.class);
   public static final Slot<AppliedDdl> DDL = new Slot<>("ddl", AppliedDdl.class);
+  public static final Slot<DroppedColumns> DROPPED = new Slot<>("dropped", DroppedColumns.class);
 
   /** Present while a mirror's history table is in step with it, and tells since when. */
   public static final Slot<Instant> HISTORY = new Slot<>("history", Instant.class);
 
   /** The kinds that have a row for each table. */
-  public static final List<Slot<?>> PER_TABLE = List.of(TABLE, SHAPE, STREAM, DDL, HISTORY);
+  public static final List<Slot<?>> PER_TABLE =
+      List.of(TABLE, SHAPE, STREAM, DDL, DROPPED, HISTORY);
 
   static Stream<Slot<?>> all() {
     return Stream.concat(Stream.of(LEASE, PROGRESS, ORIGIN), PER_TABLE.stream());
@@ -80,4 +83,11 @@ public record Slot<T>(String kind, Class<T> type) {
    * @param dropped whether the source table is dropped
    */
   public record AppliedDdl(Position after, List<String> ids, boolean dropped) {}
+
+  /**
+   * The columns that a mirror keeps though its source has dropped them.
+   *
+   * @param spareNames by folded name, what each is renamed to if the source uses its name again
+   */
+  public record DroppedColumns(Map<String, String> spareNames) {}
 }
