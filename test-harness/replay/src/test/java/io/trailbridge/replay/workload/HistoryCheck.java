@@ -47,7 +47,7 @@ public final class HistoryCheck {
           "SELECT * FROM %s_history WHERE (_is_current = (_valid_to IS NULL) AND _valid_from <"
               + " COALESCE(_valid_to, TIMESTAMP '9999-01-01 00:00:00')) IS NOT TRUE";
       warehouse
-          .query(malformed.formatted(table))
+          .query(malformed)
           .ifPresent(rows -> assertThat(rows.values()).as("malformed versions").isEmpty());
     }
   }
