@@ -44,8 +44,12 @@ public final class HistoryCheck {
     }
     for (String table : workload.keyedTables()) {
       String malformed =
-          "SELECT * FROM %s_history WHERE (_is_current = (_valid_to IS NULL) AND _valid_from <"
-              + " COALESCE(_valid_to, TIMESTAMP '9999-01-01 00:00:00')) IS NOT TRUE";
+          """
+          SELECT * FROM %s_history
+          WHERE (_is_current = (_valid_to IS NULL)
+            AND _valid_from < COALESCE(_valid_to, TIMESTAMP '9999-01-01 00:00:00')) IS NOT TRUE\
+          """
+              .formatted(table);
       warehouse
           .query(malformed)
           .ifPresent(rows -> assertThat(rows.values()).as("malformed versions").isEmpty());
