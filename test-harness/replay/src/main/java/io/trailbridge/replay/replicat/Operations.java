@@ -85,17 +85,18 @@ public final class Operations {
                   ? (keyChanged ? OpType.DO_UPDATE_FIELDCOMP_PK : OpType.DO_UPDATE_FIELDCOMP)
                   : (keyChanged ? OpType.DO_UNIFIED_PK_UPDATE_VAL : OpType.DO_UNIFIED_UPDATE_VAL);
         };
-    if (type.isUpdate() && !change.table().pseudoKey() && (oldUpdateRecords || keyOnlyInBefore)) {
-      Arrays.setAll(columns, i -> thinned(columns[i], definitions.get(i), type));
+    if (type.isUpdate()
+        && !keyChanged
+        && !change.table().pseudoKey()
+        && (oldUpdateRecords || keyOnlyInBefore)) {
+      Arrays.setAll(columns, i -> thinned(columns[i], definitions.get(i)));
     }
     return new Operation(change, number, table, type, Arrays.<DsColumn>asList(columns));
   }
 
   /** Drops an image that tells nothing about the new row, or about which row is meant. */
-  private Column thinned(Column column, ColumnDefinition definition, OpType type) {
-    if (!column.hasBeforeValue()
-        || !column.hasAfterValue()
-        || (definition.key() && type.isPkUpdate())) {
+  private Column thinned(Column column, ColumnDefinition definition) {
+    if (!column.hasBeforeValue() || !column.hasAfterValue()) {
       return column;
     }
     if (oldUpdateRecords) {

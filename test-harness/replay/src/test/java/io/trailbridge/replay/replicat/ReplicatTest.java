@@ -166,7 +166,7 @@ class ReplicatTest {
           METADATA_BEFORE_BEGIN | DO_UNIFIED_UPDATE_VAL 1>1 null>NULL ->- | DO_UNIFIED_PK_UPDATE_VAL 1>2 ->- null>2024-02-29:00:00:00
           SPACE_IN_DATES        | DO_UNIFIED_UPDATE_VAL 1>1 null>NULL ->- | DO_UNIFIED_PK_UPDATE_VAL 1>2 ->- null>2024-02-29 00:00:00
           KEY_ONLY_IN_BEFORE    | DO_UNIFIED_UPDATE_VAL 1>- null>NULL ->- | DO_UNIFIED_PK_UPDATE_VAL 1>2 ->- null>2024-02-29:00:00:00
-          OLD_UPDATE_RECORDS    | DO_UPDATE_FIELDCOMP ->1 ->NULL ->-      | DO_UPDATE_FIELDCOMP_PK 1>2 ->- ->2024-02-29:00:00:00
+          OLD_UPDATE_RECORDS    | DO_UPDATE_FIELDCOMP ->1 ->NULL ->-      | DO_UPDATE_FIELDCOMP_PK 1>2 ->- null>2024-02-29:00:00:00
           """)
   void shapesUpdatesAsInstallationsDo(Quirk quirk, String update, String keyUpdate) {
     String script =
