@@ -14,6 +14,9 @@ public final class Bytes {
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int MAX_VARINT = 10;
 
+  /** The bit of each byte of a varint that says that another follows. */
+  static final long CONTINUES = 0x8080808080808080L;
+
   /** The ASCII digits of 0 to 9999, as little-endian words. */
   private static final int[] FOUR_DIGITS = new int[10_000];
 
@@ -73,10 +76,17 @@ public final class Bytes {
   }
 
   public void writeReversed(byte[] source, int from, int to) {
-    ensure(to - from);
-    for (int i = to - 1; i >= from; i--) {
-      array[size++] = source[i];
+    ensure(to - from + Long.BYTES);
+    int end = to;
+    // A word may reach back before the run. What it adds lies past the size.
+    for (; end > from && end >= Long.BYTES; end -= Long.BYTES) {
+      LONG.set(
+          array, size + to - end, Long.reverseBytes((long) LONG.get(source, end - Long.BYTES)));
     }
+    for (; end > from; end--) {
+      array[size + to - end] = source[end - 1];
+    }
+    size += to - from;
   }
 
   public void writeZeros(int count) {
@@ -85,9 +95,22 @@ public final class Bytes {
     size += count;
   }
 
+  /** Writes a word at once: a loop's end would be mispredicted for nearly every value. */
   public void writeVarint(long value) {
     ensure(MAX_VARINT);
-    size = putVarint(size, value);
+    if ((value & ~0x7FL) == 0) {
+      array[size++] = (byte) value;
+      return;
+    }
+    int length = (Long.SIZE + 6 - Long.numberOfLeadingZeros(value)) / 7;
+    long groups = (value & 0x0FFFFFFFL) | (value & 0x00FFFFFFF0000000L) << 4;
+    groups = (groups & 0x00003FFF00003FFFL) | (groups & 0x0FFFC0000FFFC000L) << 2;
+    groups = (groups & 0x007F007F007F007FL) | (groups & 0x3F803F803F803F80L) << 1;
+    LONG.set(array, size, groups | CONTINUES >>> Byte.SIZE * Math.max(9 - length, 0));
+    // The sign bit is what says that a tenth byte follows the ninth.
+    array[size + 8] = (byte) (value >>> 56);
+    array[size + 9] = 1;
+    size += length;
   }
 
   public void writeFixed64(long value) {
@@ -116,10 +139,11 @@ public final class Bytes {
       array[start - 1] = (byte) (length >>> 7);
       return;
     }
-    int extra = (Integer.SIZE + 6 - Integer.numberOfLeadingZeros(length)) / 7 - 2;
-    resize(size + extra);
-    System.arraycopy(array, start, array, start + extra, length);
-    putVarint(start - 2, length);
+    Bytes prefix = new Bytes();
+    prefix.writeVarint(length);
+    resize(size + prefix.size - 2);
+    System.arraycopy(array, start, array, start + prefix.size - 2, length);
+    System.arraycopy(prefix.array, 0, array, start - 2, prefix.size);
   }
 
   public void writeFourDigits(int number) {
@@ -136,19 +160,6 @@ public final class Bytes {
     INT.set(array, size + 2, FOUR_DIGITS[low / 10_000]);
     INT.set(array, size + 6, FOUR_DIGITS[low % 10_000]);
     size += 10;
-  }
-
-  /** Overwrites from an offset, and returns the offset past the number. */
-  public int putVarint(int offset, long value) {
-    byte[] bytes = array;
-    int at = offset;
-    long rest = value;
-    while ((rest & ~0x7FL) != 0) {
-      bytes[at++] = (byte) (rest | 0x80);
-      rest >>>= 7;
-    }
-    bytes[at] = (byte) rest;
-    return at + 1;
   }
 
   private void ensure(int more) {

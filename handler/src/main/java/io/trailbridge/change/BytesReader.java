@@ -2,6 +2,8 @@ package io.trailbridge.change;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
+
 /** Reads what {@link Bytes} wrote. One reader can be pointed at run after run. */
 public final class BytesReader {
   private byte[] array = new byte[0];
@@ -35,15 +37,27 @@ public final class BytesReader {
     return array[at++];
   }
 
+  /** Reads a word at once, as {@link Bytes#writeVarint} writes. */
   public long readVarint() {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = array[at++];
-      value |= (next & 0x7FL) << shift;
-      if (next >= 0) {
-        return value;
-      }
+    if (array[at] >= 0) {
+      return array[at++];
     }
+    long word =
+        array.length - at >= Long.BYTES
+            ? (long) Bytes.LONG.get(array, at)
+            : (long) Bytes.LONG.get(Arrays.copyOfRange(array, at, at + Long.BYTES), 0);
+    long ends = ~word & Bytes.CONTINUES;
+    long value = word & (ends ^ (ends - 1));
+    value = (value & 0x007F007F007F007FL) | (value & 0x7F007F007F007F00L) >>> 1;
+    value = (value & 0x00003FFF00003FFFL) | (value & 0x3FFF00003FFF0000L) >>> 2;
+    value = (value & 0x0FFFFFFFL) | (value & 0x0FFFFFFF00000000L) >>> 4;
+    at += Long.numberOfTrailingZeros(ends) / Byte.SIZE + 1;
+    if (ends == 0) {
+      // The ninth byte continues only if the sign bit is set, so it can stand for that bit.
+      value |= (long) array[at - 1] << 56;
+      at += value < 0 ? 1 : 0;
+    }
+    return value;
   }
 
   public long readFixed64() {
