@@ -22,6 +22,7 @@
     <module>handler</module>
     <module>test-harness/local-bigquery</module>
     <module>test-harness/replay</module>
+    <module>test-harness/benchmarks</module>
   </modules>
 
   <properties>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -60,8 +61,10 @@ public final class Main {
   public static int run(PrintWriter out, PrintWriter err, String... arguments) {
     Main main = new Main();
 
+    CommandLine commands = new CommandLine(main);
+    ServiceLoader.load(Plugin.class).forEach(commands::addSubcommand);
     try {
-      return new CommandLine(main)
+      return commands
           .setOut(out)
           .setErr(err)
           .setCaseInsensitiveEnumValuesAllowed(true)
