@@ -66,6 +66,8 @@
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>**/*.proto</exclude>
+                    <exclude>META-INF/services/java*</exclude>
+                    <exclude>META-INF/services/reactor.*</exclude>
                   </excludes>
                 </filter>
               </filters>

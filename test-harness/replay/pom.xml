@@ -155,6 +155,33 @@
               </execution>
             </executions>
           </plugin>
+          <!-- Libraries as old as GoldenGate's, to put ahead of the handler jar in its tests. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>old-libraries</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/old-libraries</outputDirectory>
+                  <artifactItems>
+                    <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.9.10</version></item>
+                    <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.9.10</version></item>
+                    <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.9.10</version></item>
+                    <item><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>16.0.1</version></item>
+                    <item><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId><version>2.5.0</version></item>
+                    <item><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.9.0</version></item>
+                    <item><groupId>org.xerial.snappy</groupId><artifactId>snappy-java</artifactId><version>1.1.8.4</version></item>
+                    <item><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.28</version></item>
+                    <item><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>1.7.28</version></item>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <executions>

@@ -2,6 +2,7 @@ package io.trailbridge;
 
 import static java.util.Objects.requireNonNull;
 
+import io.trailbridge.admin.Preflight;
 import io.trailbridge.audit.AuditSink;
 import io.trailbridge.bigquery.Google;
 import io.trailbridge.change.Fault;
@@ -10,6 +11,7 @@ import io.trailbridge.change.SourceName;
 import io.trailbridge.change.TableRef;
 import io.trailbridge.config.Settings;
 import io.trailbridge.merge.MergeSink;
+import io.trailbridge.metrics.Monitor;
 import io.trailbridge.pipeline.Pipeline;
 import io.trailbridge.pipeline.PipelineStatus;
 import io.trailbridge.pipeline.Services;
@@ -40,6 +42,7 @@ final class Run implements AutoCloseable {
   private final Google google;
   private final PipelineFolder folder;
   private final StateTable state;
+  private final Monitor monitor;
   private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
   private volatile @Nullable Sink sink;
   private @Nullable Pipeline pipeline;
@@ -52,6 +55,14 @@ final class Run implements AutoCloseable {
     this.google = Google.connect(settings);
     this.folder = PipelineFolder.lock(settings.pipeline());
     this.state = new StateTable(google, settings);
+    try {
+      this.monitor = Monitor.start(settings, this::status);
+    } catch (RuntimeException e) {
+      try (google;
+          folder) {
+        throw e;
+      }
+    }
   }
 
   /** Starts now, unless only the first table can tell where the state belongs. */
@@ -135,7 +146,8 @@ final class Run implements AutoCloseable {
   @Override
   public void close() {
     try (google;
-        folder) {
+        folder;
+        monitor) {
       Sink started = sink;
       if (started != null) {
         started.close();
@@ -145,6 +157,7 @@ final class Run implements AutoCloseable {
   }
 
   private Pipeline open(@Nullable String location) {
+    new Preflight(settings, google, state.table()).enforce();
     google.datasets().ensure(state.table(), location);
     Claim claim = new Claim(state, folder, settings.pipeline());
     boolean wasClean = claim.take();

@@ -76,10 +76,12 @@ public final class TableRules {
     return rules.stream().map(rule -> rule.key).toList();
   }
 
-  /** The keys of the properties whose pattern matches a table. */
-  public List<String> keysFor(String schema, String table) {
+  /** The keys of the properties that apply to a table or to one of its columns. */
+  public List<String> keysFor(String schema, String table, List<String> columns) {
     return rules.stream()
         .filter(rule -> rule.matches(schema, table))
+        .filter(rule ->
+            rule.column.isEmpty() || columns.stream().anyMatch(rule.column::equalsIgnoreCase))
         .map(rule -> rule.key)
         .toList();
   }

@@ -1,9 +1,16 @@
 package io.trailbridge.pipeline;
 
+import static java.util.stream.Collectors.joining;
+
+import io.trailbridge.change.Counts;
 import io.trailbridge.change.Mark;
+import io.trailbridge.change.Position;
 import io.trailbridge.change.TableRef;
 import io.trailbridge.state.Slot;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +42,34 @@ public record PipelineStatus(
         "Pipeline %s (%s): %s"
             .formatted(pipeline, auditLogMode ? "audit log" : "stage and merge", health));
     lines.add(
-        "Complete up to %s, committed %s; %s bytes in the journal"
-            .formatted(completeUpTo.position(), completeUpTo.time(), backlogBytes));
-    tables.forEach((table, progress) ->
-        lines.add(
-            "  %s: %s, %s".formatted(table, progress.watermark(), progress.counts().asMap())));
+        "Complete up to %s; %s bytes in the journal"
+            .formatted(place(completeUpTo.position(), completeUpTo.time()), backlogBytes));
+    if (completeUpTo.position().inTrail()) {
+      lines.add(
+          "Lag %s s".formatted(Duration.between(completeUpTo.time(), Instant.now()).toSeconds()));
+    }
+    tables.entrySet().stream()
+        .map(table ->
+            "  %s: %s; up to %s"
+                .formatted(
+                    table.getKey(),
+                    counts(table.getValue().counts()),
+                    place(table.getValue().watermark(), table.getValue().time())))
+        .sorted()
+        .forEach(lines::add);
     return lines.toString();
+  }
+
+  private static String place(Position position, Instant time) {
+    return position.inTrail() ? position + ", committed " + time : "the trail's start";
+  }
+
+  private static String counts(Counts counts) {
+    return counts.asMap().entrySet().stream()
+        .map(count ->
+            count.getValue()
+                + " "
+                + count.getKey().name().toLowerCase(Locale.ROOT).replace('_', ' '))
+        .collect(joining(", "));
   }
 }

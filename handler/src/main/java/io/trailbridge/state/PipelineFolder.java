@@ -45,7 +45,7 @@ public final class PipelineFolder implements AutoCloseable {
   private static final Pattern CHECKED = Pattern.compile("(\\p{XDigit}{8}) ([^\n]*)\n");
 
   private final Path path;
-  private final FileChannel lock;
+  private final @Nullable FileChannel lock;
   private final AtomicLong scratchFiles = new AtomicLong();
   private @Nullable FileChannel head;
 
@@ -56,13 +56,18 @@ public final class PipelineFolder implements AutoCloseable {
    */
   public record Head(Mark mark, long journalEnd) {}
 
-  private PipelineFolder(Path path, FileChannel lock) {
+  private PipelineFolder(Path path, @Nullable FileChannel lock) {
     this.path = path;
     this.lock = lock;
   }
 
   public static Path pathOf(PipelineSettings pipeline) {
     return pipeline.journalDirectory().resolve(pipeline.name());
+  }
+
+  /** The folder, neither created nor locked, for a command that only reads it. */
+  public static PipelineFolder toRead(PipelineSettings pipeline) {
+    return new PipelineFolder(pathOf(pipeline), null);
   }
 
   /** Takes the folder, or refuses if the pipeline is running on this host. */

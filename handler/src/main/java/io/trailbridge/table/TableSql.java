@@ -8,9 +8,11 @@ import io.trailbridge.change.TableRef;
 import io.trailbridge.config.ColumnType;
 import io.trailbridge.config.TableOptions;
 import io.trailbridge.schema.Layout;
+import io.trailbridge.schema.Shape;
 import io.trailbridge.schema.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -71,11 +73,12 @@ public final class TableSql {
    * For a person to run: statements that keep one row per key. Where Oracle's handler wrote the
    * table, that is the latest, unless it marks a delete.
    */
-  public static String deduplicate(Layout layout, List<String> key) {
+  public static String deduplicate(Layout layout, Shape shape) {
+    boolean marksDeletes = marksDeletes(layout, shape);
     String order =
         Stream.of(
-                layout.has("position") ? "t.`position` DESC" : "",
-                layout.has("deleted") ? "t.deleted" : "")
+                isBookkeeping("position", layout, shape) ? "t.`position` DESC" : "",
+                marksDeletes ? "t.deleted" : "")
             .filter(term -> !term.isEmpty())
             .collect(joining(", "));
     String latest =
@@ -83,7 +86,7 @@ public final class TableSql {
             .formatted(
                 Sql.table(layout.table()),
                 everyRow(layout, "t"),
-                key.stream()
+                shape.keyNames().stream()
                     .map(name ->
                         layout.typeOf(name) == ColumnType.FLOAT64
                             ? "CAST(t." + Sql.name(name) + " AS STRING)"
@@ -94,9 +97,21 @@ public final class TableSql {
         layout,
         partitionBy(layout, name -> name),
         layout.clusterBy(),
-        layout.has("deleted")
+        marksDeletes && !shape.keepsDeletedRows()
             ? "SELECT * FROM (" + latest + ") AS t WHERE t.deleted IS NOT TRUE"
             : latest);
+  }
+
+  /** Whether a table has the flag with which Oracle's streaming handler marks a delete. */
+  static boolean marksDeletes(Layout layout, Shape shape) {
+    return isBookkeeping("deleted", layout, shape)
+        && layout.column("deleted").map(Layout.Column::type).equals(Optional.of(ColumnType.BOOL));
+  }
+
+  private static boolean isBookkeeping(String name, Layout layout, Shape shape) {
+    return layout.has(name)
+        && shape.columns().stream()
+            .noneMatch(column -> column.fromSource() && column.name().equalsIgnoreCase(name));
   }
 
   /** A table cannot be replaced by one that is arranged otherwise, hence three statements. */

@@ -8,17 +8,22 @@ import io.trailbridge.bigquery.Sql;
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.SourceName;
 import io.trailbridge.change.TableRef;
+import io.trailbridge.config.ColumnType;
 import io.trailbridge.config.Settings;
+import io.trailbridge.config.TableOptions;
 import io.trailbridge.schema.Blueprint;
 import io.trailbridge.schema.Layout;
 import io.trailbridge.schema.Names;
 import io.trailbridge.schema.Rejects;
 import io.trailbridge.schema.RowEncoder;
 import io.trailbridge.schema.Shape;
+import io.trailbridge.schema.Types;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the table for a source ready to be written, and gives the encoder that fits it. */
@@ -129,13 +134,41 @@ public final class Targets {
     }
   }
 
-  private Layout create(Blueprint blueprint, Map<String, String> ownLabels) {
+  /** Refuses a new table that the settings forbid, or lay out as BigQuery cannot. */
+  public void requireCreatable(Blueprint blueprint) {
     if (!settings.target().createTable()) {
       throw new Fault(
           Fault.Kind.TABLE_SETUP,
           "Table %s does not exist, and createTable is false. Create it."
               .formatted(blueprint.table()));
     }
+    Layout wanted = blueprint.layout();
+    Set<ColumnType> partitions =
+        wanted.partitioning() instanceof TableOptions.ByRange
+            ? Set.of(ColumnType.INT64)
+            : Set.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.TIMESTAMP);
+    wanted
+        .partitionColumn()
+        .ifPresent(column -> requireType(blueprint, "partitionBy", column, partitions::contains));
+    wanted
+        .clusterBy()
+        .forEach(column -> requireType(blueprint, "clusterBy", column, Types::canCluster));
+  }
+
+  private static void requireType(
+      Blueprint blueprint, String option, String column, Predicate<ColumnType> allowed) {
+    ColumnType type = blueprint.layout().typeOf(column);
+    if (!allowed.test(type)) {
+      throw new Fault(
+          Fault.Kind.TABLE_SETUP,
+          "Column %s of %s is %s, which BigQuery cannot use as %s asks. Name another column, or set its type."
+              .formatted(
+                  column, blueprint.table(), type, Names.setting(blueprint.source(), option)));
+    }
+  }
+
+  private Layout create(Blueprint blueprint, Map<String, String> ownLabels) {
+    requireCreatable(blueprint);
     Layout wanted = blueprint.layout();
     Map<String, String> labels = new HashMap<>(wanted.labels());
     labels.putAll(ownLabels);
@@ -145,20 +178,26 @@ public final class Targets {
 
   /** Refuses a table that has two rows under one key. */
   public void requireUniqueKeys(Shape shape, Layout layout) {
+    boolean deletesWouldLookAlive =
+        Ownership.label(layout, Ownership.ROLE).equals(Ownership.NONE)
+            && TableSql.marksDeletes(layout, shape)
+            && !shape.keepsDeletedRows();
     String sql =
-        "SELECT COUNT(*) AS copies FROM %s AS t WHERE %s GROUP BY %s HAVING COUNT(*) > 1 LIMIT 1"
+        "SELECT COUNT(*) AS copies FROM %s AS t WHERE %s GROUP BY %s HAVING COUNT(*) > 1%s LIMIT 1"
             .formatted(
                 Sql.table(shape.table()),
                 TableSql.everyRow(layout, "t"),
-                shape.keyNames().stream()
-                    .map(name -> "t." + Sql.name(name))
-                    .collect(joining(", ")));
+                shape.keyNames().stream().map(name -> "t." + Sql.name(name)).collect(joining(", ")),
+                deletesWouldLookAlive ? " OR COUNTIF(t.deleted) > 0" : "");
     if (!google.jobs().query("check the keys of " + shape.table(), shape.table(), sql).isEmpty()) {
       throw new Fault(
           Fault.Kind.DUPLICATE_KEYS,
-          "Table %s has duplicate rows for its key %s, so it cannot be a mirror. Clean it, then start Replicat again %s"
+          "Table %s has duplicate rows for its key %s%s, so it cannot be a mirror. Clean it, then start Replicat again %s"
               .formatted(
-                  shape.table(), shape.keyNames(), TableSql.deduplicate(layout, shape.keyNames())));
+                  shape.table(),
+                  shape.keyNames(),
+                  deletesWouldLookAlive ? ", or rows marked deleted" : "",
+                  TableSql.deduplicate(layout, shape)));
     }
   }
 }

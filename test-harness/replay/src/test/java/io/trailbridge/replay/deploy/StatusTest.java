@@ -1,0 +1,100 @@
+package io.trailbridge.replay.deploy;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.trailbridge.admin.Status;
+import io.trailbridge.replay.deploy.Deployment.Output;
+import io.trailbridge.replay.input.sql.SqlScript;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class StatusTest extends OnLocalBigQuery {
+  private static final String CHANGES =
+      """
+      CREATE TABLE shop.quiet (id NUMBER(9) PRIMARY KEY);
+      CREATE TABLE shop.busy (id NUMBER(9) PRIMARY KEY, share_of NUMBER(20,12));
+      INSERT INTO shop.quiet VALUES (1);
+      COMMIT;
+      INSERT INTO shop.busy VALUES (1, 0.123456789012), (2, 1), (3, 1);
+      UPDATE shop.busy SET share_of = 2 WHERE id > 1;
+      DELETE FROM shop.busy WHERE id = 3;
+      """;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "false"})
+  void aStoppedPipelineTellsItsCountsAndHowFarItIsComplete(String auditLogMode) {
+    Deployment deployment =
+        mirror
+            .with("auditLogMode", auditLogMode)
+            .with("adjustScale", "true")
+            .with("trailbridge.table.SHOP.BUSY.type.SHARE_OF", "NUMERIC");
+    deployment.replay(CHANGES);
+
+    Output output = deployment.command("status", "--format", "jsonl");
+
+    List<JsonNode> rows = output.out().lines().map(JsonMapper.shared()::readTree).toList();
+    assertThat(output.status()).as(output.toString()).isZero();
+    assertThat(rows)
+        .map(row ->
+            Stream.of("table", "state", "inserts", "updates", "deletes", "altered_values")
+                .map(name -> row.get(name).asString(""))
+                .collect(joining(" ")))
+        .containsExactly(
+            " stopped 4 2 1 1",
+            "my-project.SHOP.BUSY stopped 3 2 1 1",
+            "my-project.SHOP.QUIET stopped 1 0 0 0");
+    assertThat(rows.stream().map(row -> row.get("position").asString()).distinct())
+        .singleElement()
+        .asString()
+        .matches("\\d{20}");
+    assertThat(rows.getFirst().get("bytes_billed").asString().equals("0"))
+        .isEqualTo(Boolean.parseBoolean(auditLogMode));
+  }
+
+  @Test
+  void aFailedPipelineTellsWhyOnAnyHost() throws IOException {
+    Deployment strict = mirror.with("trailbridge.table.SHOP.BUSY.type.SHARE_OF", "NUMERIC");
+    assertThatThrownBy(() -> strict.replay(CHANGES)).hasMessageContaining("bad-change");
+    Output here = strict.command("status");
+    Files.move(folder.resolve("journal"), folder.resolve("other-host"));
+
+    assertThat(List.of(here, strict.command("status")))
+        .allSatisfy(output -> {
+          assertThat(output.status()).isEqualTo(1);
+          assertThat(output.out())
+              .contains("Pipeline RBQ (stage and merge): failed", "Last error: [bad-change]");
+        });
+  }
+
+  @Test
+  void aPipelineThatNeverRanIsNotCalledHealthy() {
+    Output output = mirror.command("status");
+
+    assertThat(output.status()).isEqualTo(1);
+    assertThat(output.err()).contains("Pipeline RBQ has never run");
+  }
+
+  @Test
+  void aRunningPipelineIsSeenAsRunningAndCannotBeReset() {
+    List<Object> seen = new ArrayList<>();
+    mirror
+        .replay()
+        .progress(_ -> {
+          seen.add(Status.of(mirror.settings()).health());
+          seen.add(mirror.command("reset", "--take-over").err().contains("already-running"));
+        })
+        .run(SqlScript.of(CHANGES));
+
+    assertThat(seen).startsWith(Status.Health.RUNNING, true);
+  }
+}
