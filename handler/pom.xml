@@ -106,6 +106,7 @@
               </execution>
             </executions>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/trailbridge-handler.jar</outputFile>
               <artifactSet>
                 <excludes>

@@ -34,6 +34,7 @@ final class Given {
   private final String handlerName;
   private final TreeMap<String, String> properties = new TreeMap<>(KEY_ORDER);
   private final Set<String> problems = new LinkedHashSet<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
 
   Given(String handlerName, Properties all, Map<String, String> fromSetters) {
@@ -144,12 +145,20 @@ final class Given {
     problems.add(message);
   }
 
+  void warn(String message) {
+    warnings.add(message);
+  }
+
   void note(String message) {
     notes.add(message);
   }
 
   List<String> problems() {
     return List.copyOf(problems);
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
   }
 
   List<String> notes() {

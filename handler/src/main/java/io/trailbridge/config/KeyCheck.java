@@ -131,7 +131,8 @@ final class KeyCheck {
     if (handlerKey.matches()) {
       String meant = given.key(OWN + handlerKey.group(2));
       if (!given.has(handlerKey.group(1) + "type") && known.contains(meant)) {
-        given.problem(key + " is for a handler that has no type. Did you mean " + meant + "?");
+        // GoldenGate lets the settings of handlers that are not listed stay in the file.
+        given.warn(key + " has no effect: its handler has no type. Did you mean " + meant + "?");
       }
     } else if (Spelling.nearest(key.split("\\.", 2)[0], List.of("trailbridge"), 2).isPresent()) {
       given.problem(

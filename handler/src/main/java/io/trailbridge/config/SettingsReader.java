@@ -37,6 +37,7 @@ public final class SettingsReader {
       @Nullable String replicatName) {
     Given given = new Given(handlerName, all, fromSetters);
     Settings settings = read(given, replicatName);
+    given.warnings().forEach(LOG::warn);
     given.notes().forEach(LOG::info);
     return settings;
   }

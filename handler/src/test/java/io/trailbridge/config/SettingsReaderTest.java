@@ -144,7 +144,6 @@ class SettingsReaderTest {
           @dataset=DWH                                 | Did you mean datasetId?
           @partitionBy=DAY()                           | Did you mean trailbridge.table.*.*.partitionBy?
           gg.hander.bq.auditLogMode=true               | Did you mean gg.handler.bq.auditLogMode?
-          gg.handler.bigquery.auditLogMode=true        | Did you mean gg.handler.bq.auditLogMode?
           gg.eventhandler.gcs.bucketMapingTemplate=b   | Did you mean bucketMappingTemplate?
           gg.eventhandler.bq.datasetId=DWH             | Did you mean gg.handler.bq.datasetId?
           trailbridge.tables.A.B.history=true          | trailbridge.table.SCHEMA.TABLE.OPTION
@@ -179,6 +178,14 @@ class SettingsReaderTest {
         .singleElement()
         .asString()
         .contains(line.split("=", 2)[0].replace("@", "gg.handler.bq."), remedy);
+  }
+
+  @Test
+  void aSettingUnderAnotherHandlersNameIsWarnedOf() {
+    Given given = new Given("bq", load("gg.handler.bigquery.auditLogMode=true"), Map.of());
+
+    assertThat(SettingsReader.read(given, "SALES").pipeline().auditLogMode()).isFalse();
+    assertThat(given.warnings()).singleElement().asString().endsWith("Did you mean gg.handler.bq.auditLogMode?");
   }
 
   @Test
