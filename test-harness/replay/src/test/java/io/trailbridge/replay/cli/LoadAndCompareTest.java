@@ -119,16 +119,19 @@ class LoadAndCompareTest {
   }
 
   @Test
-void aLoadIntoAnAuditTableCanBeRunAgain() {
-  options.addAll(List.of("--set", "gg.handler.bq.auditLogMode=true"));
-  succeed("load", "--table=SHOP.CAR", file("cars.csv", CARS));
-  succeed("load", "--table=SHOP.CAR", file("cars.csv", CARS), file("more.csv", HEADER + "3,,,"));
+  void aLoadIntoAnAuditTableCanBeRunAgain() {
+    options.addAll(List.of("--set", "gg.handler.bq.auditLogMode=true"));
+    succeed("load", "--table=SHOP.CAR", file("cars.csv", CARS));
+    succeed("load", "--table=SHOP.CAR", file("cars.csv", CARS), file("more.csv", HEADER + "3,,,"));
 
-  assertThat(query("SELECT optype, ID FROM SHOP.CAR ORDER BY _sequence")).containsExactly("I,1", "I,2", "I,3");
-  assertThat(run("compare", "--table=SHOP.CAR", file("cars.csv", CARS)).err()).contains("Only a mirror");
-}
+    assertThat(query("SELECT optype, ID FROM SHOP.CAR ORDER BY _sequence"))
+        .containsExactly("I,1", "I,2", "I,3");
+    assertThat(run("compare", "--table=SHOP.CAR", file("cars.csv", CARS)).err())
+        .contains("Only a mirror");
+  }
 
-@Test void aBadRowLoadsNothing() {
+  @Test
+  void aBadRowLoadsNothing() {
     Run run =
         run(
             "load",
