@@ -46,6 +46,7 @@ final class Run implements AutoCloseable {
   private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
   private volatile @Nullable Sink sink;
   private @Nullable Pipeline pipeline;
+  private boolean claimed;
 
   /** Whether the sink itself has failed, rather than a change that it was offered. */
   private volatile boolean broken;
@@ -145,12 +146,15 @@ final class Run implements AutoCloseable {
 
   @Override
   public void close() {
-    try (google;
-        folder;
+    // The folder is released last, when no thread is left to touch it.
+    try (folder;
+        google;
         monitor) {
       Sink started = sink;
       if (started != null) {
         started.close();
+      }
+      if (claimed) {
         recordFailure();
       }
     }
@@ -160,7 +164,8 @@ final class Run implements AutoCloseable {
     new Preflight(settings, google, state.table()).enforce();
     google.datasets().ensure(state.table(), location);
     Claim claim = new Claim(state, folder, settings.pipeline());
-    boolean wasClean = claim.take();
+    claim.take();
+    claimed = true;
     Targets targets = new Targets(google, settings, state.table());
     Services services = new Services(settings, google, state, folder, targets);
     if (settings.pipeline().skipInvalidRows()) {
@@ -171,9 +176,7 @@ final class Run implements AutoCloseable {
     } else {
       MergeSink mirrors = MergeSink.open(services, claim, this::failInBackground);
       sink = mirrors;
-      if (!wasClean) {
-        mirrors.removeLeftovers();
-      }
+
       mirrors.catchUp();
     }
     pipeline = new Pipeline(settings, state, folder, claim, targets, sink);

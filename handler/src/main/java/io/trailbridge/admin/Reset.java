@@ -120,7 +120,8 @@ public final class Reset implements AutoCloseable {
   }
 
   private void release(TableRef table, Targets targets) {
-    boolean wasClean = claim.take();
+    claim.take();
+    boolean wasClean = claim.followsCleanStop();
     Shapes.release(folder, table);
     if (owns(targets, table)) {
       // A finished load's labels still tell the next owner which changes the table has.

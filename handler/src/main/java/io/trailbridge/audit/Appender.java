@@ -211,7 +211,7 @@ final class Appender {
                 named.isEmpty() ? "" : ", naming " + named));
   }
 
-  private static StorageError.StorageErrorCode storageError(RuntimeException failure) {
+  static StorageError.StorageErrorCode storageError(RuntimeException failure) {
     List<Any> details =
         Optional.ofNullable(StatusProto.fromThrowable(failure))
             .map(status -> status.getDetailsList())

@@ -109,6 +109,9 @@ public final class AuditSink implements Sink {
   }
 
   @Override
+  public void begin() {}
+
+  @Override
   public void endSourceTransaction(Position position) {}
 
   /** Old rows stay as they were written, and new columns come with their metadata. */
@@ -121,7 +124,12 @@ public final class AuditSink implements Sink {
   }
 
   @Override
-  public void applyDdl(SourceName source, String ddl, Position watermark) {
+  public boolean hasApplied(TableRef table, String ddl) {
+    return false;
+  }
+
+  @Override
+  public void applyDdl(SourceName source, String ddl, Position watermark, Position next) {
     throw new IllegalStateException("An audit log follows no DDL");
   }
 
@@ -151,7 +159,8 @@ public final class AuditSink implements Sink {
   public void settle() {}
 
   @Override
-  public List<Update> finish() {
+  public List<Update> finish(Mark lastHead) {
+    head = Mark.max(lastHead, head);
     List<Update> rows = new ArrayList<>();
     tables.forEach((name, table) ->
         rows.add(new Update().put(Slot.TABLE, name, table.progress()).remove(Slot.STREAM, name)));

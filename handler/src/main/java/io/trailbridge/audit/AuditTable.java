@@ -96,9 +96,12 @@ final class AuditTable {
   /** The state rows that must be written before a stream's first append. */
   Update registration(Slot.OpenStream stream, Position stored) {
     shapeRecorded = true;
+    // An earlier stream of this same commit may have stored more than the last one did.
+    Position recorded =
+        state.get(Slot.TABLE, name).map(Slot.TableProgress::watermark).orElse(Position.START);
     return new Update()
         .put(Slot.STREAM, name, stream)
-        .put(Slot.TABLE, name, progress.reaching(stored))
+        .put(Slot.TABLE, name, progress.reaching(Position.max(stored, recorded)))
         .put(Slot.SHAPE, name, requireNonNull(shape));
   }
 

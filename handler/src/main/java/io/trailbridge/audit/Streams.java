@@ -1,8 +1,7 @@
 package io.trailbridge.audit;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.cloud.bigquery.FieldValueList;
+import com.google.cloud.bigquery.storage.v1.StorageError;
 import com.google.cloud.bigquery.storage.v1.TableName;
 import com.google.cloud.bigquery.storage.v1.WriteStream;
 import io.grpc.Status;
@@ -26,10 +25,10 @@ import io.trailbridge.value.Values;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Creates write streams, and finds out how far an abandoned one got. */
 final class Streams {
@@ -38,9 +37,24 @@ final class Streams {
   /** How long acknowledged rows, or a new table, may take to show. */
   private static final Duration MAX_DELAY = Duration.ofMinutes(10);
 
+  private static final int STEADY_LOOKS = 2;
+
   private final Google google;
   private final Catalog catalog;
   private final SecureRandom random = new SecureRandom();
+
+  /** What finalizing tells of a stream. */
+  private sealed interface End {
+    record Counted(long rows) implements End {}
+
+    /** Google does not promise that a stream which is already finalized gives its count again. */
+    record Uncounted() implements End {}
+
+    record Gone() implements End {}
+  }
+
+  /** A stream's rows as one query saw them, at a time by Google's clock. */
+  private record Look(long rows, Position latest, Instant now) {}
 
   Streams(Google google, Catalog catalog) {
     this.google = google;
@@ -72,49 +86,78 @@ final class Streams {
    * stops a request that is still on its way from landing after the query.
    */
   Position lastPosition(Shape shape, Slot.OpenStream stream) {
-    TableRef table = shape.table();
-    AtomicReference<@Nullable Instant> firstLook = new AtomicReference<>();
+    String purpose = "find the last row of " + shape.table();
+    End end = google.retry().call(purpose, () -> end(stream));
+    if (end.equals(new End.Counted(0))) {
+      return Position.START;
+    }
+    List<Look> looks = new ArrayList<>();
     return google
         .retry()
         .call(
-            "find the last row of " + table,
+            purpose,
             () -> {
-              Optional<Long> appended =
-                  unlessNotFound(() ->
-                      google.clients().write().finalizeWriteStream(stream.name()).getRowCount());
-              if (appended.equals(Optional.of(0L))) {
-                return Position.START;
+              Look look = look(shape, stream);
+              Optional<String> doubt = doubt(end, stream, look, looks);
+              looks.add(look);
+              if (doubt.isEmpty()) {
+                return look.latest;
               }
-              FieldValueList found =
-                  google
-                      .jobs()
-                      .query("count the rows of " + table, table, countSql(shape, stream))
-                      .get(0);
-              long visible = found.get("visible").getLongValue();
-              Instant now = CivilTime.instant(found.get("now").getLongValue());
-              if (appended
-                  .map(rows -> rows == visible)
-                  .orElse(!now.isBefore(stream.created().plus(IDLE_LIFE)))) {
-                return visible == 0
-                    ? Position.START
-                    : Position.parse(found.get("latest").getStringValue());
-              }
-              String problem =
-                  appended
-                      .map(rows ->
-                          "its last stream took " + rows + " rows, but " + visible + " are there")
-                      .orElse("its last stream is unknown to BigQuery");
-              firstLook.compareAndSet(null, now);
-              if (now.isBefore(requireNonNull(firstLook.get()).plus(MAX_DELAY))) {
-                throw new NotYet(problem);
+              if (look.now.isBefore(looks.get(0).now.plus(MAX_DELAY))) {
+                throw new NotYet(doubt.get());
               }
               throw new Fault(
                   Fault.Kind.AUDIT_ROWS_MISSING,
                   ("Cannot tell where %s ends: %s. Rows were deleted or have expired, or the table"
                           + " was replaced. Restore them; or run trailbridge reset --table, after"
                           + " which a replay may repeat rows.")
-                      .formatted(table, problem));
+                      .formatted(shape.table(), doubt.get()));
             });
+  }
+
+  private End end(Slot.OpenStream stream) {
+    try {
+      return unlessNotFound(() -> google.clients().write().finalizeWriteStream(stream.name()))
+          .<End>map(reply -> new End.Counted(reply.getRowCount()))
+          .orElseGet(End.Gone::new);
+    } catch (RuntimeException e) {
+      if (Appender.storageError(e) != StorageError.StorageErrorCode.STREAM_FINALIZED) {
+        throw e;
+      }
+      return new End.Uncounted();
+    }
+  }
+
+  /** Why the rows that show may not be all of a stream's. */
+  private static Optional<String> doubt(
+      End end, Slot.OpenStream stream, Look look, List<Look> earlier) {
+    if (end instanceof End.Counted counted) {
+      return counted.rows == look.rows
+          ? Optional.empty()
+          : Optional.of(
+              "its last stream took " + counted.rows + " rows, but " + look.rows + " are there");
+    }
+    if (end instanceof End.Gone) {
+      return look.now.isBefore(stream.created().plus(IDLE_LIFE))
+          ? Optional.of("its last stream is unknown to BigQuery")
+          : Optional.empty();
+    }
+    return earlier.stream().filter(before -> before.rows == look.rows).count() < STEADY_LOOKS
+        ? Optional.of("the count of its last stream's rows has yet to hold steady")
+        : Optional.empty();
+  }
+
+  private Look look(Shape shape, Slot.OpenStream stream) {
+    FieldValueList found =
+        google
+            .jobs()
+            .query("count the rows of " + shape.table(), shape.table(), countSql(shape, stream))
+            .get(0);
+    long rows = found.get("visible").getLongValue();
+    return new Look(
+        rows,
+        rows == 0 ? Position.START : Position.parse(found.get("latest").getStringValue()),
+        CivilTime.instant(found.get("now").getLongValue()));
   }
 
   private String countSql(Shape shape, Slot.OpenStream stream) {

@@ -24,6 +24,8 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +42,7 @@ import java.util.function.Consumer;
 public final class Jobs {
   private static final int CONFLICT = 409;
   private static final long MAX_POLL_MILLIS = 1000;
+  private static final Duration SLOW_JOB = Duration.ofMinutes(5);
 
   private final Clients clients;
   private final Retry retry;
@@ -170,15 +173,13 @@ public final class Jobs {
   private Job awaitSuccess(String purpose, JobId id, Optional<Job> started) {
     Job job =
         started.filter(known -> known.getStatus() != null).orElseGet(() -> reload(purpose, id));
-    for (long pause = 50;
-        !JobStatus.State.DONE.equals(job.getStatus().getState());
-        pause += pause / 2) {
-      pause = Math.min(pause, MAX_POLL_MILLIS);
-      try {
-        Thread.sleep(pause);
-      } catch (InterruptedException e) {
-        throw Retry.interrupted(purpose, e);
-      }
+    job = poll(purpose, job, SLOW_JOB);
+    if (!isDone(job)) {
+      Job slow = job;
+      retry.awaiting(
+          "%s: job %s has run for over %s minutes"
+              .formatted(purpose, id.getJob(), SLOW_JOB.toMinutes()),
+          () -> poll(purpose, slow, ChronoUnit.FOREVER.getDuration()));
       job = reload(purpose, id);
     }
     BigQueryError error = job.getStatus().getError();
@@ -186,6 +187,29 @@ public final class Jobs {
       throw new BigQueryException(400, error.getMessage(), error);
     }
     return job;
+  }
+
+  /** Returns the job once it is done, or the time is up. */
+  private Job poll(String purpose, Job started, Duration limit) {
+    Job job = started;
+    long waited = 0;
+    for (long pause = 50;
+        !isDone(job) && Duration.ofMillis(waited).compareTo(limit) < 0;
+        pause += pause / 2) {
+      pause = Math.min(pause, MAX_POLL_MILLIS);
+      try {
+        Thread.sleep(pause);
+      } catch (InterruptedException e) {
+        throw Retry.interrupted(purpose, e);
+      }
+      waited += pause;
+      job = reload(purpose, started.getJobId());
+    }
+    return job;
+  }
+
+  private static boolean isDone(Job job) {
+    return JobStatus.State.DONE.equals(job.getStatus().getState());
   }
 
   private Job reload(String purpose, JobId id) {

@@ -79,6 +79,18 @@ public final class Retry {
             });
   }
 
+  /** Shows in the log and the status what a wait that is no retry is for. */
+  public void awaiting(String what, Runnable wait) {
+    Object token = new Object();
+    LOG.warn("Waiting to {}", what);
+    awaited.put(token, what);
+    try {
+      wait.run();
+    } finally {
+      awaited.remove(token);
+    }
+  }
+
   /** From now on, ends any call that has been failing for this long. For a Replicat that stops. */
   public void giveUpAfter(Duration limit) {
     patience = limit;

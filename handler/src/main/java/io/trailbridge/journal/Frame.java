@@ -9,7 +9,8 @@ import java.util.zip.CRC32C;
 
 /**
  * The journal's unit of writing and checking: a checksum, a length, a flag that marks a commit, and
- * whole records. The checksum covers all that follows it.
+ * whole records. The checksum covers all that follows it, and the frame's place in the journal, so
+ * that a sound frame in the wrong place counts as damage.
  */
 final class Frame {
   static final int HEADER = 9;
@@ -38,16 +39,16 @@ final class Frame {
     return bytes.array()[FLAG] != 0;
   }
 
-  ByteBuffer sealAsPart() {
-    return seal(0);
+  ByteBuffer sealAsPart(long place) {
+    return seal(0, place);
   }
 
-  ByteBuffer sealAsCommit() {
-    return seal(1);
+  ByteBuffer sealAsCommit(long place) {
+    return seal(1, place);
   }
 
   /** Reads the frame at an offset, and tells whether a whole and sound one is there. */
-  boolean read(FileChannel file, long offset) throws IOException {
+  boolean read(FileChannel file, long segment, long offset) throws IOException {
     clear();
     if (!PipelineFolder.readFully(file, bytes.asBuffer(), offset)) {
       return false;
@@ -58,20 +59,20 @@ final class Frame {
     }
     bytes.resize(HEADER + length);
     return PipelineFolder.readFully(file, bytes.asBuffer().position(HEADER), offset + HEADER)
-        && bytes.asBuffer().getInt(0) == checksum();
+        && bytes.asBuffer().getInt(0) == checksum(segment + offset);
   }
 
-  private ByteBuffer seal(int flag) {
+  private ByteBuffer seal(int flag, long place) {
     return bytes
         .asBuffer()
         .putInt(LENGTH, contentSize())
         .put(FLAG, (byte) flag)
-        .putInt(0, checksum());
+        .putInt(0, checksum(place));
   }
 
-  private int checksum() {
+  private int checksum(long place) {
     CRC32C crc = new CRC32C();
     crc.update(bytes.array(), LENGTH, bytes.size() - LENGTH);
-    return (int) crc.getValue();
+    return (int) crc.getValue() ^ Long.hashCode(place);
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.trailbridge.change.Bytes;
 import io.trailbridge.change.Fault;
+import io.trailbridge.change.Mark;
 import io.trailbridge.state.PipelineFolder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -47,8 +48,12 @@ public final class Journal implements AutoCloseable {
     this.whole = applied;
     this.committedWhole = applied;
     this.file = PipelineFolder.open(segments.path(segment), CREATE, WRITE);
-    discardUncommitted();
     folder.sync();
+    if (folder.readHead().isEmpty()) {
+      // Once the tail is discarded, only this will tell a later start that the end may be missing.
+      folder.writeHead(new PipelineFolder.Head(Mark.START, cutShort ? Long.MAX_VALUE : committed));
+    }
+    discardUncommitted();
   }
 
   /**
@@ -93,7 +98,7 @@ public final class Journal implements AutoCloseable {
   /** The buffer to add one record to. */
   public Bytes nextRecord() {
     if (frame.contentSize() >= FRAME_BYTES) {
-      write(frame.sealAsPart());
+      write(frame.sealAsPart(written));
     }
     return frame.bytes;
   }
@@ -111,7 +116,7 @@ public final class Journal implements AutoCloseable {
     if (frame.contentSize() == 0 && written == committed) {
       return;
     }
-    write(frame.sealAsCommit());
+    write(frame.sealAsCommit(written));
     try {
       file.force(false);
     } catch (IOException e) {

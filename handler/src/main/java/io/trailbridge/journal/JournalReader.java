@@ -91,7 +91,7 @@ public final class JournalReader implements AutoCloseable {
         segment = holder.getKey();
         file = FileChannel.open(holder.getValue(), READ);
       }
-      if (!frame.read(file, frameStart - segment)) {
+      if (!frame.read(file, segment, frameStart - segment)) {
         throw segments.damagedAt(segment, frameStart - segment);
       }
     } catch (IOException e) {

@@ -37,7 +37,7 @@ record Recovery(long segment, long end, boolean cutShort) {
       }
       segment = file.getKey();
       size = Files.size(file.getValue());
-      end = segment + lastCommitEnd(file.getValue(), end - segment);
+      end = segment + lastCommitEnd(file.getValue(), segment, end - segment);
     }
     if (segment + size < end || applied.isAfter(new Cursor(end, 0))) {
       throw segments.damaged(
@@ -50,11 +50,11 @@ record Recovery(long segment, long end, boolean cutShort) {
     return new Recovery(segment, end, lost || (acknowledged.isEmpty() && segment + size > end));
   }
 
-  private static long lastCommitEnd(Path path, long from) throws IOException {
+  private static long lastCommitEnd(Path path, long segment, long from) throws IOException {
     try (FileChannel file = FileChannel.open(path, READ)) {
       Frame frame = new Frame();
       long end = from;
-      for (long at = from; frame.read(file, at); ) {
+      for (long at = from; frame.read(file, segment, at); ) {
         at += frame.bytes.size();
         end = frame.commits() ? at : end;
       }

@@ -24,9 +24,10 @@ final class Applier implements AutoCloseable {
    * Replicat delivers the rest of a split transaction at once. If nothing comes for this long, the
    * transaction had ended with an operation that is not mapped.
    */
-  private static final Duration SILENCE = Duration.ofMinutes(1);
+  static final Duration SILENCE = Duration.ofMinutes(1);
 
   private final MergeSettings settings;
+  private final long silenceNanos;
   private final BinaryOperator<Cursor> merge;
   private final Consumer<RuntimeException> onFailure;
   private final Thread thread = Workers.daemon("merge", this::run);
@@ -38,8 +39,8 @@ final class Applier implements AutoCloseable {
   private Cursor committed;
 
   private long oldestCommitAt;
-  private long lastCommitAt;
-  private boolean replicatWriting;
+  private long idleSince;
+  private boolean replicatBusy = true;
   private boolean closed;
   private @Nullable RuntimeException failure;
 
@@ -48,10 +49,12 @@ final class Applier implements AutoCloseable {
    */
   Applier(
       MergeSettings settings,
+      Duration silence,
       BinaryOperator<Cursor> merge,
       Cursor applied,
       Consumer<RuntimeException> onFailure) {
     this.settings = settings;
+    this.silenceNanos = silence.toNanos();
     this.merge = merge;
     this.onFailure = onFailure;
     this.applied = applied;
@@ -64,15 +67,19 @@ final class Applier implements AutoCloseable {
     thread.start();
   }
 
-  synchronized void replicatIsWriting() {
-    replicatWriting = true;
+  /** Time that Replicat spends on a replay, or held up in a callback, is not silence. */
+  synchronized void replicatIsBusy() {
+    replicatBusy = true;
+  }
+
+  synchronized void replicatIsIdle() {
+    replicatBusy = false;
+    idleSince = System.nanoTime();
   }
 
   synchronized void committed(Cursor wholeEnd, Cursor end) {
     boolean wasIdle = !whole.isAfter(due);
-    lastCommitAt = System.nanoTime();
-    oldestCommitAt = wasIdle ? lastCommitAt : oldestCommitAt;
-    replicatWriting = false;
+    oldestCommitAt = wasIdle ? System.nanoTime() : oldestCommitAt;
     whole = wholeEnd.isAfter(whole) ? wholeEnd : whole;
     committed = end;
     // The thread is left asleep for the usual commit, which changes nothing about when it is due.
@@ -85,13 +92,14 @@ final class Applier implements AutoCloseable {
     return committed.bytesAfter(applied);
   }
 
-  /** Holds Replicat back while the journal is full. One transaction may overfill it. */
+  /** Whether Replicat must wait for a merge. One transaction may overfill the journal. */
+  synchronized boolean isJournalFull() {
+    return backlog() >= settings.maxJournalBytes() && whole.isAfter(applied);
+  }
+
   synchronized void awaitRoom() {
-    if (backlog() >= settings.maxJournalBytes() && whole.isAfter(applied)) {
-      LOG.warn("Waiting for a merge: the journal is full, with {} bytes", backlog());
-      due = whole;
-      awaitMerge(() -> backlog() >= settings.maxJournalBytes() && whole.isAfter(applied));
-    }
+    due = whole;
+    awaitMerge(this::isJournalFull);
   }
 
   synchronized void mergeWholeTransactions() {
@@ -148,19 +156,22 @@ final class Applier implements AutoCloseable {
   }
 
   private synchronized Cursor awaitWork() throws InterruptedException {
-    while (!due.isAfter(applied)) {
+    // A library may have swallowed the interrupt.
+    while (closed || !due.isAfter(applied)) {
+      if (closed) {
+        throw new InterruptedException();
+      }
       long now = System.nanoTime();
       boolean unfinished = committed.isAfter(whole);
-      long untilSilent = lastCommitAt + SILENCE.toNanos() - now;
+      long untilSilent = idleSince + silenceNanos - now;
       long untilDue = oldestCommitAt + settings.interval().toNanos() - now;
-      if (unfinished && !replicatWriting && untilSilent <= 0) {
+      if (unfinished && !replicatBusy && untilSilent <= 0) {
         whole = committed;
       } else if (whole.isAfter(applied) && (untilDue <= 0 || isBatchFull())) {
         due = whole;
       } else {
         TimeUnit.NANOSECONDS.timedWait(
-            this,
-            whole.isAfter(applied) ? Math.min(untilDue, SILENCE.toNanos()) : SILENCE.toNanos());
+            this, whole.isAfter(applied) ? Math.min(untilDue, silenceNanos) : silenceNanos);
       }
     }
     return due;

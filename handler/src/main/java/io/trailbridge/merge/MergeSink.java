@@ -19,6 +19,7 @@ import io.trailbridge.state.Slot;
 import io.trailbridge.state.StateTable;
 import io.trailbridge.state.Update;
 import io.trailbridge.value.CivilTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +49,6 @@ public final class MergeSink implements Sink {
   private Tail committedTail;
   private Position last;
   private Position committedLast;
-  private boolean writing;
 
   /**
    * The journal's last source transaction.
@@ -64,7 +64,9 @@ public final class MergeSink implements Sink {
     this.journal = journal;
     this.backlog = new Backlog(journal, applied, state.progress());
     this.merger = new Merger(services, journal);
-    this.applier = new Applier(services.settings().merge(), merger::apply, applied, onFailure);
+    this.applier =
+        new Applier(
+            services.settings().merge(), Applier.SILENCE, merger::apply, applied, onFailure);
     this.histories = new Histories(services);
     this.schemaChanges = new SchemaChanges(services);
     this.tail = new Tail(backlog.clock, backlog.unfinished);
@@ -89,16 +91,12 @@ public final class MergeSink implements Sink {
     }
   }
 
-  /** Deletes the staging tables and objects of a run that did not stop cleanly. */
-  public void removeLeftovers() {
-    merger.removeLeftovers();
-  }
-
   /** Merges what the last run left, so that this one may alter tables, and starts histories. */
   public void catchUp() {
     if (journal.wasCutShort()) {
       LOG.warn("The journal's end is missing. Replicat must repeat the changes after {}", last);
     }
+    merger.removeLeftovers();
     applier.start();
     applier.committed(backlog.wholeEnd, journal.end());
     settle();
@@ -109,6 +107,7 @@ public final class MergeSink implements Sink {
     if (!services.settings().pipeline().initialLoad()) {
       startHistories();
     }
+    applier.replicatIsIdle();
   }
 
   @Override
@@ -157,10 +156,14 @@ public final class MergeSink implements Sink {
   }
 
   @Override
+  public void begin() {
+    applier.replicatIsBusy();
+  }
+
+  @Override
   public void endSourceTransaction(Position position) {
     // A replay passes the ends of earlier transactions on its way to an unfinished one.
     if (tail.open != null && !last.isAfter(position)) {
-      beginWriting();
       journal.endSourceTransaction();
       tail = new Tail(tail.clock, null);
     }
@@ -172,8 +175,18 @@ public final class MergeSink implements Sink {
   }
 
   @Override
-  public void applyDdl(SourceName source, String ddl, Position watermark) {
-    applier.mergeAllCommitted();
+  public boolean hasApplied(TableRef table, String ddl) {
+    return schemaChanges.isRecorded(table, ddl);
+  }
+
+  @Override
+  public void applyDdl(SourceName source, String ddl, Position watermark, Position next) {
+    // Replayed DDL may come before an unfinished transaction, and so does not end it.
+    if (next.isAfter(last)) {
+      applier.mergeAllCommitted();
+    } else {
+      settle();
+    }
     backlog.shapes.clear();
     raiseClock(tail.clock + 1);
     schemaChanges.apply(source, ddl, watermark, tail.clock);
@@ -184,12 +197,17 @@ public final class MergeSink implements Sink {
     journal.commit();
     committedTail = tail;
     committedLast = last;
-    writing = false;
     applier.committed(journal.wholeEnd(), journal.end());
     if (services.settings().merge().interval().isZero()) {
       settle();
     }
-    applier.awaitRoom();
+    if (applier.isJournalFull()) {
+      services
+          .google()
+          .retry()
+          .awaiting("merge: the journal is full, with " + backlog() + " bytes", applier::awaitRoom);
+    }
+    applier.replicatIsIdle();
     return journal.end().frame();
   }
 
@@ -198,8 +216,7 @@ public final class MergeSink implements Sink {
     journal.rollback();
     tail = new Tail(Math.max(committedTail.clock, state.progress().clock()), committedTail.open);
     last = committedLast;
-    writing = false;
-    applier.committed(journal.wholeEnd(), journal.end());
+    applier.replicatIsIdle();
   }
 
   @Override
@@ -208,7 +225,7 @@ public final class MergeSink implements Sink {
   }
 
   @Override
-  public List<Update> finish() {
+  public List<Update> finish(Mark head) {
     settle();
     startHistories();
     applier.close();
@@ -219,7 +236,19 @@ public final class MergeSink implements Sink {
       journal.startSegment();
       journal.deleteBefore(journal.end());
     }
-    return merger.unrecordedCosts();
+    List<Update> rows = new ArrayList<>(merger.unrecordedCosts());
+    Slot.Progress merged = state.progress();
+    // Only Replicat's own mark knows which transactions have ended, and another host will need
+    // that.
+    if (head.position().inTrail() && head.position().equals(merged.head().position())) {
+      rows.add(
+          new Update()
+              .put(
+                  Slot.PROGRESS,
+                  new Slot.Progress(
+                      head, merged.journal(), merged.frame(), merged.offset(), merged.clock())));
+    }
+    return rows;
   }
 
   @Override
@@ -245,7 +274,6 @@ public final class MergeSink implements Sink {
   }
 
   private Bytes nextRecord(Operation operation, Position position) {
-    beginWriting();
     Entry.Transaction open = tail.open;
     if (open == null || !belongsTo(operation, open)) {
       if (open != null) {
@@ -267,13 +295,6 @@ public final class MergeSink implements Sink {
   private static boolean belongsTo(Operation operation, Entry.Transaction transaction) {
     return Objects.equals(operation.xid(), transaction.xid())
         && Objects.equals(operation.csn(), transaction.csn());
-  }
-
-  private void beginWriting() {
-    if (!writing) {
-      writing = true;
-      applier.replicatIsWriting();
-    }
   }
 
   private void startHistories() {

@@ -54,13 +54,20 @@ final class SchemaChanges {
     return steps.stream().anyMatch(step -> dropped || !(step instanceof Step.CreateTable));
   }
 
+  /** Whether a statement is among the last ones that the table has had. */
+  boolean isRecorded(TableRef table, String ddl) {
+    return state
+        .get(Slot.DDL, table)
+        .filter(last -> last.ids().contains(idOf(table, ddl)))
+        .isPresent();
+  }
+
   void apply(SourceName source, String ddl, Position watermark, long clock) {
     TableRef table = services.targets().nameOf(source);
     if (catalog.find(table).isEmpty()) {
       return;
     }
-    String id =
-        UUID.nameUUIDFromBytes((table + " " + ddl).getBytes(UTF_8)).toString().substring(0, 8);
+    String id = idOf(table, ddl);
     Slot.AppliedDdl recorded =
         state
             .get(Slot.DDL, table)
@@ -104,6 +111,10 @@ final class SchemaChanges {
     }
     passed.put(table, new Slot.AppliedDdl(recorded.after(), ids.subList(0, index + 1), false));
     return true;
+  }
+
+  private static String idOf(TableRef table, String ddl) {
+    return UUID.nameUUIDFromBytes((table + " " + ddl).getBytes(UTF_8)).toString().substring(0, 8);
   }
 
   private boolean hasRows(TableRef table) {

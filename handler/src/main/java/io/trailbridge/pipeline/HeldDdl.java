@@ -1,11 +1,16 @@
 package io.trailbridge.pipeline;
 
+import io.trailbridge.change.Fault;
 import io.trailbridge.change.Position;
 import io.trailbridge.change.SourceName;
 import io.trailbridge.state.PipelineFolder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,14 +36,29 @@ final class HeldDdl {
   /** Those of an earlier run, which Replicat may deliver again. */
   private final List<Statement> inherited = new ArrayList<>();
 
-  HeldDdl(PipelineFolder folder) {
+  HeldDdl(PipelineFolder folder, Supplier<String> recovery) {
     this.folder = folder;
-    folder.read(FILE, Stored.class).ifPresent(stored -> statements.addAll(stored.statements()));
+    Path file = folder.path().resolve(FILE);
+    if (Files.exists(file)) {
+      statements.addAll(
+          folder
+              .read(FILE, Stored.class)
+              .orElseThrow(() ->
+                  new Fault(
+                      Fault.Kind.JOURNAL_DAMAGED,
+                      "%s is damaged. The trail still has its statements. %s"
+                          .formatted(file, recovery.get())))
+              .statements());
+    }
     inherited.addAll(statements);
   }
 
   boolean isEmpty() {
     return statements.isEmpty();
+  }
+
+  boolean anyMatch(Predicate<Statement> test) {
+    return statements.stream().anyMatch(test);
   }
 
   void add(Statement statement) {

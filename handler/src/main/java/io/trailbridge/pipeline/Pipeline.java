@@ -40,6 +40,7 @@ public final class Pipeline {
   private final List<Route> inTransaction = new ArrayList<>();
   private @Nullable Route lastRoute;
   private boolean begun;
+  private boolean open;
   private boolean lastWasRollback;
 
   public Pipeline(
@@ -57,10 +58,17 @@ public final class Pipeline {
     this.sink = sink;
     Mark head = folder.readHead().map(PipelineFolder.Head::mark).orElse(Mark.START);
     this.order = new TrailOrder(Mark.max(head, sink.head()), settings.pipeline());
-    this.heldDdl = new HeldDdl(folder);
+    this.heldDdl = new HeldDdl(folder, claim::recovery);
+    if (settings.pipeline().initialLoad() && sink.mayHaveLostChanges()) {
+      throw new Fault(
+          Fault.Kind.JOURNAL_DAMAGED,
+          "The journal in %s has lost its end, so the load must run again from its first row. %s"
+              .formatted(folder.path(), claim.recovery()));
+    }
   }
 
   public void add(Operation operation) {
+    openTransaction();
     Route route = route(operation.table().name());
     if (route.join()) {
       inTransaction.add(route);
@@ -90,7 +98,10 @@ public final class Pipeline {
       return;
     }
     Optional<Position> after = order.last();
-    after.ifPresent(sink::endSourceTransaction);
+    if (after.isPresent()) {
+      openTransaction();
+      sink.endSourceTransaction(after.get());
+    }
     commit();
     HeldDdl.Statement statement = new HeldDdl.Statement(table, text, after.orElse(null));
     if (after.isPresent() && heldDdl.isEmpty() && route(table).watermark().inTrail()) {
@@ -102,7 +113,7 @@ public final class Pipeline {
 
   public void commit() {
     lastWasRollback = false;
-    if (inTransaction.isEmpty()) {
+    if (!open) {
       return;
     }
     if (settings.pipeline().initialLoad()) {
@@ -112,6 +123,7 @@ public final class Pipeline {
     long journalEnd = sink.commit(head);
     inTransaction.forEach(Route::commit);
     inTransaction.clear();
+    open = false;
     folder.writeHead(new PipelineFolder.Head(head, journalEnd));
   }
 
@@ -121,16 +133,21 @@ public final class Pipeline {
     order.rollback();
     inTransaction.forEach(Route::rollback);
     inTransaction.clear();
+    open = false;
   }
 
   /** Puts everything that is committed in its table, and records that the stop was clean. */
   public void finish() {
-    boolean interrupted = lastWasRollback || !inTransaction.isEmpty();
+    boolean interrupted = lastWasRollback || open;
     rollback();
-    if (!heldDdl.isEmpty() && !interrupted) {
-      heldDdl.release(Position.END, held -> applyDdl(held, Position.END, route -> false));
+    if (!heldDdl.isEmpty() && !interrupted && !heldDdl.anyMatch(this::mayBeOld)) {
+      heldDdl.release(
+          Position.END,
+          held ->
+              applyDdl(
+                  held, held.after() == null ? Position.END : held.after().next(), route -> false));
     }
-    List<Update> rows = new ArrayList<>(sink.finish());
+    List<Update> rows = new ArrayList<>(sink.finish(order.commit()));
     if (sink.backlog() == 0 && (begun || !sink.mayHaveLostChanges())) {
       rows.add(new Update().put(Slot.LEASE, state.lease().stoppedCleanly()));
     }
@@ -138,6 +155,27 @@ public final class Pipeline {
     if (!interrupted) {
       routes.values().forEach(Route::finishLoad);
     }
+  }
+
+  private void openTransaction() {
+    if (!open) {
+      open = true;
+      sink.begin();
+    }
+  }
+
+  /**
+   * Whether DDL with no operation around it could be older than its table's last change. It then
+   * stays held, since to apply it again could empty the table. After a crash, Replicat repeats only
+   * the last DDL; after a stop, it may have been rewound.
+   */
+  private boolean mayBeOld(HeldDdl.Statement held) {
+    TableRef table = targets.nameOf(held.table());
+    boolean mayBeRewound =
+        claim.followsCleanStop() || state.lease().mustOverlap() || sink.mayHaveLostChanges();
+    return held.after() == null
+        && sink.watermark(table).inTrail()
+        && (mayBeRewound || sink.backlog() > 0 || sink.hasApplied(table, held.text()));
   }
 
   private Route route(SourceName source) {
@@ -184,7 +222,7 @@ public final class Pipeline {
     }
     Route route = route(statement.table());
     if (next.isAfter(route.watermark()) && !loadedLater.test(route)) {
-      sink.applyDdl(statement.table(), statement.text(), route.watermark());
+      sink.applyDdl(statement.table(), statement.text(), route.watermark(), next);
       route.unbind();
     }
   }

@@ -45,14 +45,20 @@ public interface Sink extends AutoCloseable {
 
   Writer writer(RowEncoder encoder);
 
+  /** Opens a transaction, which may turn out to be a replay and write nothing. */
+  void begin();
+
   /** Says that a source transaction ends at this position, whether or not that was written. */
   void endSourceTransaction(Position position);
 
   /** Whether {@link #applyDdl} might have something to do. */
   boolean follows(TableRef table, String ddl);
 
-  /** Applies DDL that came after the table's watermark, unless that was done already. */
-  void applyDdl(SourceName source, String ddl, Position watermark);
+  /** Whether the same statement is among the last that were applied to the table. */
+  boolean hasApplied(TableRef table, String ddl);
+
+  /** Applies DDL that came between the table's watermark and a position, unless that was done. */
+  void applyDdl(SourceName source, String ddl, Position watermark, Position next);
 
   /** Returns the journal's end, or 0 if there is no journal. */
   long commit(Mark head);
@@ -67,7 +73,7 @@ public interface Sink extends AutoCloseable {
    *
    * @return state rows that are still to be written
    */
-  List<Update> finish();
+  List<Update> finish(Mark head);
 
   Mark completeUpTo();
 

@@ -22,6 +22,7 @@ public final class Claim {
   private final StateTable state;
   private final PipelineFolder folder;
   private final PipelineSettings pipeline;
+  private boolean followsCleanStop;
 
   public Claim(StateTable state, PipelineFolder folder, PipelineSettings pipeline) {
     this.state = state;
@@ -29,12 +30,8 @@ public final class Claim {
     this.pipeline = pipeline;
   }
 
-  /**
-   * Takes the pipeline, fencing any older process. The state's dataset must exist.
-   *
-   * @return whether the last run stopped cleanly
-   */
-  public boolean take() {
+  /** Takes the pipeline, fencing any older process. The state's dataset must exist. */
+  public void take() {
     Optional<Identity> local = readIdentity();
     if (!state.load()) {
       local = Optional.of(create(local));
@@ -46,9 +43,14 @@ public final class Claim {
       local = Optional.of(save(mine.id(), state.epoch() + 1));
       // A claim that a dead process sent may arrive late and get in first.
       if (state.raiseEpoch(lease.heldBy(mine.id()))) {
-        return lease.clean();
+        followsCleanStop = lease.clean();
+        return;
       }
     }
+  }
+
+  public boolean followsCleanStop() {
+    return followsCleanStop;
   }
 
   /** Makes the checks of {@link #take}, and writes nothing. */
@@ -78,10 +80,11 @@ public final class Claim {
   }
 
   private Optional<Identity> readIdentity() {
-    Optional<Identity> local = folder.read(FILE, Identity.class);
-    local.ifPresent(found ->
-        PipelineFolder.requireKnownFormat("Folder " + folder.path(), found.format(), FORMAT));
-    return local;
+    folder
+        .read(FILE, StateTable.Format.class)
+        .ifPresent(found ->
+            PipelineFolder.requireKnownFormat("Folder " + folder.path(), found.format(), FORMAT));
+    return folder.read(FILE, Identity.class);
   }
 
   private void requireUnused(Optional<Identity> local) {

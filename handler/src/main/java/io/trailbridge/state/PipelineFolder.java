@@ -50,7 +50,7 @@ public final class PipelineFolder implements AutoCloseable {
   private @Nullable FileChannel head;
 
   /**
-   * The last commit. It is written without a sync, so it may be behind but never ahead.
+   * The last commit. Only a run's first one is synced, so it may be behind but never ahead.
    *
    * @param journalEnd where the journal ended, or 0 in audit mode
    */
@@ -196,9 +196,11 @@ public final class PipelineFolder implements AutoCloseable {
   public void writeHead(Head newHead) {
     try {
       if (head == null) {
-        head = open(path.resolve(HEAD), CREATE, WRITE);
+        write(HEAD, newHead);
+        head = open(path.resolve(HEAD), WRITE);
+      } else {
+        writeFully(head, checked(newHead), 0);
       }
-      writeFully(head, checked(newHead), 0);
     } catch (IOException e) {
       throw Fault.onDisk(path.resolve(HEAD), e);
     }

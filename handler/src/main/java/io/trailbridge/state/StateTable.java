@@ -44,7 +44,7 @@ public final class StateTable {
   private long epoch;
   private long revision;
 
-  /** The part of a lease that every format has. */
+  /** The part of a lease, or of a folder's identity, that every format has. */
   record Format(int format) {}
 
   public StateTable(Google google, Settings settings) {
