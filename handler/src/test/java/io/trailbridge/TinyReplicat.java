@@ -63,8 +63,8 @@ public final class TinyReplicat {
             DsOperation.OpType.ALTER,
             ObjectType.TABLE,
             "SHOP.NOTES",
-            "ALTER TABLE SHOP.NOTES RENAME COLUMN BODY TO TEXT"));
-    define("ID", "TEXT");
+            "ALTER TABLE SHOP.NOTES RENAME COLUMN BODY TO LABEL"));
+    define("ID", "LABEL");
     commit(DsOperation.OpType.DO_UPDATE_FIELDCOMP, "2", "corrigendum");
     System.out.println(handler.reportStatus());
     handler.destroy();

@@ -12,6 +12,8 @@ import io.grpc.TlsChannelCredentials;
 import io.trailbridge.config.ConnectionSettings;
 import io.trailbridge.config.Endpoint;
 import io.trailbridge.config.Secret;
+import io.grpc.netty.shaded.io.netty.util.internal.logging.InternalLoggerFactory;
+import io.grpc.netty.shaded.io.netty.util.internal.logging.JdkLoggerFactory;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.HttpURLConnection;
@@ -91,6 +93,8 @@ final class Network implements HttpTransportFactory {
 
   /** A channel that connects at its first call. */
   ManagedChannel channelTo(Endpoint endpoint) {
+    // Left to itself Netty prints each frame to slf4j, where this class cannot set its level.
+    InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
     ManagedChannelBuilder<?> channel =
         Grpc.newChannelBuilder(
                 "dns:///" + endpoint.host() + ":" + endpoint.port(),

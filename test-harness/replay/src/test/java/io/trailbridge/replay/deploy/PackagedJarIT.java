@@ -118,7 +118,7 @@ class PackagedJarIT {
                 "-Dhttp.nonProxyHosts="),
             "bucket=staging");
 
-    assertThat(bigQuery.rows("SELECT ID, TEXT FROM `from-key`.SHOP.NOTES ORDER BY ID"))
+    assertThat(bigQuery.rows("SELECT ID, LABEL FROM `from-key`.SHOP.NOTES ORDER BY ID"))
         .containsExactly(List.of("1", "first"), List.of("2", "corrigendum"));
     assertThat(network.tunnelled()).containsExactlyInAnyOrder(restPort, tokenPort);
     assertThat(log).contains("from-key.SHOP.NOTES");
@@ -178,9 +178,8 @@ class PackagedJarIT {
     assertThat(ended && status == 0)
         .as("Replicat ends well:%n%s", log.substring(Math.max(0, log.length() - 6000)))
         .isTrue();
-    assertThat(List.of(TOKEN, PROXY_PASSWORD, privateKey.substring(100, 140), "corrigendum"))
-        .as("secrets and row values in the log")
-        .noneMatch(log::contains);
+    List<String> secrets = List.of(TOKEN, PROXY_PASSWORD, privateKey.substring(100, 140), "corrigendum");
+    assertThat(log.lines().filter(line -> secrets.stream().anyMatch(line::contains))).as("log lines with secrets or row values").isEmpty();
     return log;
   }
 
