@@ -106,7 +106,7 @@ public final class Bytes {
     long groups = (value & 0x0FFFFFFFL) | (value & 0x00FFFFFFF0000000L) << 4;
     groups = (groups & 0x00003FFF00003FFFL) | (groups & 0x0FFFC0000FFFC000L) << 2;
     groups = (groups & 0x007F007F007F007FL) | (groups & 0x3F803F803F803F80L) << 1;
-    LONG.set(array, size, groups | CONTINUES >>> Byte.SIZE * Math.max(9 - length, 0));
+    LONG.set(array, size, groups | (CONTINUES >>> (Byte.SIZE * Math.max(9 - length, 0))));
     // The sign bit is what says that a tenth byte follows the ninth.
     array[size + 8] = (byte) (value >>> 56);
     array[size + 9] = 1;
