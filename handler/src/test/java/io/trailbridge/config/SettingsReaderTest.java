@@ -185,7 +185,10 @@ class SettingsReaderTest {
     Given given = new Given("bq", load("gg.handler.bigquery.auditLogMode=true"), Map.of());
 
     assertThat(SettingsReader.read(given, "SALES").pipeline().auditLogMode()).isFalse();
-    assertThat(given.warnings()).singleElement().asString().endsWith("Did you mean gg.handler.bq.auditLogMode?");
+    assertThat(given.warnings())
+        .singleElement()
+        .asString()
+        .endsWith("Did you mean gg.handler.bq.auditLogMode?");
   }
 
   @Test

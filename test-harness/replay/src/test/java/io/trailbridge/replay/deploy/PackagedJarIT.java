@@ -178,8 +178,11 @@ class PackagedJarIT {
     assertThat(ended && status == 0)
         .as("Replicat ends well:%n%s", log.substring(Math.max(0, log.length() - 6000)))
         .isTrue();
-    List<String> secrets = List.of(TOKEN, PROXY_PASSWORD, privateKey.substring(100, 140), "corrigendum");
-    assertThat(log.lines().filter(line -> secrets.stream().anyMatch(line::contains))).as("log lines with secrets or row values").isEmpty();
+    List<String> secrets =
+        List.of(TOKEN, PROXY_PASSWORD, privateKey.substring(100, 140), "corrigendum");
+    assertThat(log.lines().filter(line -> secrets.stream().anyMatch(line::contains)))
+        .as("log lines with secrets or row values")
+        .isEmpty();
     return log;
   }
 

@@ -8,7 +8,9 @@ import io.trailbridge.admin.Status;
 import io.trailbridge.replay.deploy.Deployment.Output;
 import io.trailbridge.replay.input.sql.SqlScript;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -82,6 +84,33 @@ class StatusTest extends OnLocalBigQuery {
 
     assertThat(output.status()).isEqualTo(1);
     assertThat(output.err()).contains("Pipeline RBQ has never run");
+  }
+
+  @Test
+  void aPipelineThatHasNotStoppedIsUnknownElsewhereAndCrashedOnceItsProcessIsGone() {
+    Deployment elsewhere = Deployment.of(bigQuery, folder.resolve("elsewhere"));
+    List<Status.Health> seen = new ArrayList<>();
+    mirror
+        .replay()
+        .progress(_ -> {
+          seen.add(Status.of(elsewhere.settings()).health());
+          copyStatusAsOfADeadProcess(elsewhere.folder());
+          seen.add(Status.of(elsewhere.settings()).health());
+        })
+        .run(SqlScript.of(CHANGES));
+
+    assertThat(seen).startsWith(Status.Health.UNKNOWN, Status.Health.CRASHED);
+  }
+
+  private void copyStatusAsOfADeadProcess(Path to) {
+    try {
+      String status = Files.readString(folder.resolve("journal/RBQ/status.json"));
+      Files.writeString(
+          Files.createDirectories(to.resolve("journal/RBQ")).resolve("status.json"),
+          status.replaceFirst("\"id\":\\d+", "\"id\":" + Integer.MAX_VALUE));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Test
