@@ -3,6 +3,7 @@ package io.trailbridge.replay.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.trailbridge.localbq.LocalBigQuery;
+import io.trailbridge.localbq.Switches;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class ScenariosTest {
   private static final Path FOLDER = Path.of(System.getProperty("scenario.folder", "../scenarios"));
-  private static final int CHAOS_SEEDS = Boolean.getBoolean("trailbridge.long") ? 10 : 1;
+  private static final boolean LONG = Boolean.getBoolean("trailbridge.long");
+  private static final int CHAOS_SEEDS = LONG ? 10 : 1;
 
   @TempDir Path directory;
 
@@ -42,14 +44,30 @@ class ScenariosTest {
     return scenarios().stream()
         .flatMap(scenario ->
             scenario.variants(CHAOS_SEEDS).stream()
-                .map(variant ->
-                    DynamicTest.dynamicTest(
-                        FOLDER.relativize(scenario.file()) + ": " + variant,
-                        () -> verify(scenario, variant))));
+                .flatMap(variant ->
+                    switches(variant)
+                        .map(switches ->
+                            DynamicTest.dynamicTest(
+                                FOLDER.relativize(scenario.file())
+                                    + ": "
+                                    + variant
+                                    + (switches.on().isEmpty() ? "" : ", opposite switches"),
+                                () -> verify(scenario, variant, switches)))));
   }
 
-  private void verify(Scenario scenario, Scenario.Variant variant) throws IOException {
+  /** A long run goes both ways. Otherwise chaos, or {@code -DoppositeSwitches}, flips them all. */
+  private static Stream<Switches> switches(Scenario.Variant variant) {
+    boolean flipped =
+        variant.batches() == Scenario.Batches.CHAOS || Boolean.getBoolean("oppositeSwitches");
+    return LONG
+        ? Stream.of(Switches.DEFAULT, Switches.OPPOSITE)
+        : Stream.of(flipped ? Switches.OPPOSITE : Switches.DEFAULT);
+  }
+
+  private void verify(Scenario scenario, Scenario.Variant variant, Switches switches)
+      throws IOException {
     try (LocalBigQuery bigQuery = LocalBigQuery.inMemory()) {
+      bigQuery.setSwitches(switches);
       new ScenarioRun(
               scenario, variant, Site.local(bigQuery, Files.createTempDirectory(directory, null)))
           .verify();
