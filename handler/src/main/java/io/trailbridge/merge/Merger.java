@@ -1,5 +1,6 @@
 package io.trailbridge.merge;
 
+import io.trailbridge.bigquery.NotYet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.cloud.bigquery.Job;
@@ -69,6 +70,10 @@ final class Merger {
 
   /** Merges a batch, and returns where it ended. */
   Cursor apply(Cursor from, Cursor to) {
+    return services.google().retry().call("merge the journal", () -> stageAndMerge(from, to));
+  }
+
+  private Cursor stageAndMerge(Cursor from, Cursor to) {
     Batch.Extent extent =
         new Batch.Extent(from, to, services.settings().merge().maxBatchBytes(), Long.MAX_VALUE);
     TableMerge.Care care = TableMerge.Care.TRUST;
@@ -98,8 +103,8 @@ final class Merger {
               .filter(table -> message.contains(MirrorSql.keyExists(table)))
               .forEach(overwritten::add);
           care = TableMerge.Care.LOOK_UP;
-        } else if (!staging.hasExpired(fault)) {
-          throw fault;
+        } else {
+          throw staging.hasExpired(fault) ? new NotYet("its staged rows are gone, and will be staged again") : fault;
         }
       }
     }
