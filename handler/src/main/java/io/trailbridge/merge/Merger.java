@@ -1,9 +1,9 @@
 package io.trailbridge.merge;
 
-import io.trailbridge.bigquery.NotYet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.cloud.bigquery.Job;
+import io.trailbridge.bigquery.NotYet;
 import io.trailbridge.bigquery.Workers;
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.TableRef;
@@ -104,7 +104,9 @@ final class Merger {
               .forEach(overwritten::add);
           care = TableMerge.Care.LOOK_UP;
         } else {
-          throw staging.hasExpired(fault) ? new NotYet("its staged rows are gone, and will be staged again") : fault;
+          throw staging.hasExpired(fault)
+              ? new NotYet("its staged rows are gone, and will be staged again")
+              : fault;
         }
       }
     }

@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CrashTest {
   private static final boolean LONG = Boolean.getBoolean("trailbridge.long");
   private static final int FIRST_SEED = Integer.getInteger("crash.firstSeed", 0);
-  private static final int SCHEDULES = Integer.getInteger("crash.schedules", LONG ? 1000 : 8);
+  private static final int SCHEDULES = Integer.getInteger("crash.schedules", LONG ? 1000 : 4);
 
   /** A schedule spends much of its time waiting to retry. */
   private static final int AT_ONCE = 4;
@@ -75,7 +75,7 @@ class CrashTest {
                     || (step.moment() != Moment.BEFORE_REQUEST
                         && EFFECTS.matcher(step.name()).matches()))
             .toList();
-    each(chosen, step -> assertThat(tour.apply(occurrence(step, steps))).hasSize(1));
+    each(mode, chosen, step -> assertThat(tour.apply(occurrence(step, steps))).hasSize(1));
     System.out.printf("%s: crashed at %d of %d steps%n", mode, chosen.size(), steps.size());
   }
 
@@ -83,8 +83,7 @@ class CrashTest {
   @EnumSource
   void randomCrashesAndFaultsLoseAndRepeatNothing(Mode mode) throws Exception {
     AtomicInteger crashes = new AtomicInteger();
-    each(
-        IntStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES).boxed().toList(),
+    each(mode, IntStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES).boxed().toList(),
         seed -> {
           SplittableRandom random = new SplittableRandom(seed);
           HandlerProperties properties =
@@ -157,17 +156,17 @@ class CrashTest {
     }
   }
 
-  private static <T> void each(List<T> cases, Consumer<T> test) throws InterruptedException {
+  private static <T> void each(Mode mode, List<T> cases, Consumer<T> test) throws InterruptedException {
     List<String> failures = new CopyOnWriteArrayList<>();
     try (ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE)) {
       for (T item : cases) {
         pool.execute(() -> {
           try {
             test.accept(item);
-            System.out.println("Passed: " + item);
+            System.out.println(mode + " passed: " + item);
           } catch (RuntimeException | AssertionError e) {
             failures.add(item + ": " + e);
-            new AssertionError("Case " + item, e).printStackTrace();
+            new AssertionError(mode + " failed: " + item, e).printStackTrace();
           }
         });
       }

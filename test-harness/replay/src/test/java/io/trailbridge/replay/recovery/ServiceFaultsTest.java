@@ -26,11 +26,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** BigQuery fails, forgets and falls silent. */
+@Execution(ExecutionMode.CONCURRENT)
 @Timeout(120)
 class ServiceFaultsTest {
   private static final Interceptor OUTAGE = _ -> new Decision.Fail(Failure.UNAVAILABLE);
@@ -256,7 +259,7 @@ class ServiceFaultsTest {
 
     replicat.deliver(THREE.transactions(1, 2)).status();
     replicat
-        .deliver(THREE.transactions(1, 1).subList(0, 1))
+        .deliver(THREE.transactions(2, 2).subList(0, 1))
         .deliver(List.of(new TrailEvent.Rollback()));
     assertThat(estate.bigQuery.usage().calls()).isEqualTo(calls);
   }
