@@ -124,7 +124,9 @@ final class LoadJob {
     if (disposition.equals("WRITE_TRUNCATE")) {
       catalog.drop(table);
       ObjectNode resource = table.published().set("schema", schema);
-      resource.putObject(Table.PRIVATE).put("skew", table.property(Table.PRIVATE).path("skew").asLong(0));
+      resource
+          .putObject(Table.PRIVATE)
+          .put("skew", table.property(Table.PRIVATE).path("skew").asLong(0));
       return catalog.create(id, resource);
     }
     if (disposition.equals("WRITE_TRUNCATE_DATA")) {

@@ -83,7 +83,9 @@ class CrashTest {
   @EnumSource
   void randomCrashesAndFaultsLoseAndRepeatNothing(Mode mode) throws Exception {
     AtomicInteger crashes = new AtomicInteger();
-    each(mode, IntStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES).boxed().toList(),
+    each(
+        mode,
+        IntStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES).boxed().toList(),
         seed -> {
           SplittableRandom random = new SplittableRandom(seed);
           HandlerProperties properties =
@@ -156,7 +158,8 @@ class CrashTest {
     }
   }
 
-  private static <T> void each(Mode mode, List<T> cases, Consumer<T> test) throws InterruptedException {
+  private static <T> void each(Mode mode, List<T> cases, Consumer<T> test)
+      throws InterruptedException {
     List<String> failures = new CopyOnWriteArrayList<>();
     try (ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE)) {
       for (T item : cases) {
