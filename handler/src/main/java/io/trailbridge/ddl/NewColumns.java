@@ -1,6 +1,5 @@
 package io.trailbridge.ddl;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.trailbridge.change.SourceColumn;
@@ -64,7 +63,7 @@ final class NewColumns {
     return column
         .filter(typed -> expression.size() == 1)
         .flatMap(typed ->
-            constant(typed, typeText, expression.get(0))
+            constant(typed, typeText, expression.get(0).replaceFirst("(?s)^\\((.*)\\)$", "$1"))
                 .map(value -> Stream.<Step>of(new Step.AddColumn(typed, value))))
         .orElse(unknown);
   }
@@ -81,7 +80,7 @@ final class NewColumns {
         .toList();
   }
 
-  private static Optional<SourceColumn> typed(String name, String text) {
+  static Optional<SourceColumn> typed(String name, String text) {
     Matcher type = TYPE.matcher(text);
     if (!type.matches()) {
       return Optional.empty();
@@ -119,21 +118,35 @@ final class NewColumns {
       case DECIMAL ->
           number.map(n ->
               new BigDecimal(n).setScale(column.scale(), RoundingMode.HALF_UP).toPlainString());
-      case NUMBER, BINARY_FLOAT -> number;
+      case NUMBER ->
+          number.filter(
+              n -> new BigDecimal(n).stripTrailingZeros().precision() <= digitsKept(type, column));
+      case BINARY_FLOAT ->
+          type.equals("BINARY_FLOAT") ? number.map(n -> Float.valueOf(n).toString()) : number;
       case TEXT ->
           text.or(() -> number.filter(n -> n.matches("0|-?[1-9]\\d{0,30}")))
-              .map(value -> isPadded(type) ? padded(value, type, column.precision()) : value);
+              .flatMap(value ->
+                  isPadded(type) ? padded(value, type, column.precision()) : Optional.of(value));
       case DATETIME ->
           group(TIME, literal)
               .or(() -> group(ISO_DATE, literal))
               .filter(time -> fits(time, type, column));
       case INSTANT ->
-          group(TIME, literal).filter(time -> time.matches(".{19}(\\.\\d{1,6})? ?[+-][\\d:]+"));
+          group(TIME, literal)
+              .filter(time ->
+                  time.matches(".{19,} ?[+-][\\d:]+")
+                      && fits(time.replaceFirst(" ?[+-][\\d:]+$", ""), type, column));
       case BINARY ->
           group(HEX, literal)
               .map(hex -> Base64.getEncoder().encodeToString(HexFormat.of().parseHex(hex)));
       case BOOLEAN -> Optional.of(literal).filter(value -> value.matches("(?i)true|false|0|1"));
     };
+  }
+
+  /** The precision of a FLOAT counts bits. */
+  private static double digitsKept(String type, SourceColumn column) {
+    int bits = type.startsWith("REAL") ? 63 : type.contains("(") ? column.precision() : 126;
+    return Math.ceil(bits * Math.log10(2));
   }
 
   /** Whether the column keeps the time as written: no zone, and no digits to round. */
@@ -142,12 +155,14 @@ final class NewColumns {
     return time.matches("[\\d-]{10}( [\\d:]{8}(\\.\\d{0," + digits + "}0*)?)?");
   }
 
-  /** A length counts bytes unless the type says characters. */
-  private static String padded(String value, String type, int length) {
-    boolean characters = type.startsWith("N") || type.endsWith("CHAR)");
-    int used = characters ? value.length() : value.getBytes(UTF_8).length;
-    return value
-        + " ".repeat(Math.max(0, (type.contains("(") ? Math.min(length, 32_767) : 1) - used));
+  /** Unless a length counts characters, other letters than ASCII's depend on the character set. */
+  private static Optional<String> padded(String value, String type, int length) {
+    int width = type.contains("(") ? Math.min(length, 32_767) : 1;
+    return Optional.of(value)
+        .filter(text ->
+            text.chars()
+                .allMatch(c -> type.startsWith("N") ? !Character.isSurrogate((char) c) : c < 0x80))
+        .map(text -> text + " ".repeat(Math.max(0, width - text.length())));
   }
 
   private static Optional<String> group(Pattern pattern, String text) {

@@ -18,6 +18,8 @@ public sealed interface Step {
   /** The source gave a new column values, in the rows that exist, that its DDL does not tell. */
   record FillColumn(String name) implements Step {}
 
+  record ResizeNumber(SourceColumn column) implements Step {}
+
   record RenameColumn(String from, String to) implements Step {}
 
   record DropColumn(String name) implements Step {}

@@ -20,6 +20,7 @@ import io.trailbridge.schema.Layout;
 import io.trailbridge.schema.Names;
 import io.trailbridge.schema.OwnColumn;
 import io.trailbridge.schema.Shape;
+import io.trailbridge.schema.Types;
 import io.trailbridge.state.Slot;
 import io.trailbridge.state.Update;
 import io.trailbridge.table.Catalog;
@@ -120,6 +121,8 @@ final class TableAlteration {
       if (!isKnown(added.name())) {
         makeWayFor(nameFor(added.name(), ""));
       }
+    } else if (step instanceof Step.ResizeNumber resized) {
+      resize(resized.column());
     } else if (step instanceof Step.RenameColumn renamed) {
       rename(renamed);
     } else if (step instanceof Step.DropColumn dropped) {
@@ -199,6 +202,19 @@ final class TableAlteration {
     return new Step.Unknown(why, remedy.replace("%", "%%"));
   }
 
+  /** With a shape to compare, the next metadata shows the change. Without, only the DDL does. */
+  private void resize(SourceColumn column) {
+    String name = Names.column(column.name(), options);
+    ColumnType type = Blueprint.typeOf(column, options, settings);
+    Layout layout = catalog.layout(table);
+    if (shape == null
+        && settings.target().enableAlter()
+        && layout.has(name)
+        && Types.widens(layout.typeOf(name), type)) {
+      boolean unused = catalog.tryToWiden(table, name, type);
+    }
+  }
+
   /** The spare name is chosen now, so that after a crash it tells whether the column has moved. */
   private void drop(String column) {
     Optional<Shape.Column> known =
@@ -272,7 +288,7 @@ final class TableAlteration {
                           .formatted(Names.setting(source, "name." + to), from),
                   TableSql.rebuildWith(catalog.layout(target), from, to, layout.typeOf(from))));
     }
-    if (!settings.target().enableAlter()) {
+    if (target.equals(table) && !settings.target().enableAlter()) {
       throw Targets.alterForbidden(
           target, "RENAME COLUMN " + Sql.name(from) + " TO " + Sql.name(to), settings);
     }

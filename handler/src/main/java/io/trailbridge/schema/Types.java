@@ -29,6 +29,19 @@ public final class Types {
             && to == ColumnType.BIGNUMERIC);
   }
 
+  /** Whether a column's values, cast to STRING, read as the handler would have written them. */
+  public static boolean castsAsWritten(SourceColumn.Type source, ColumnType column) {
+    return switch (column) {
+      case STRING -> true;
+      case INT64, NUMERIC, BIGNUMERIC -> source.isExactNumber();
+      case DATETIME -> source == SourceColumn.Type.DATETIME;
+      case TIMESTAMP -> source == SourceColumn.Type.INSTANT;
+      case BOOL -> source == SourceColumn.Type.BOOLEAN;
+      case BYTES -> source == SourceColumn.Type.BINARY;
+      case FLOAT64, DATE, TIME, JSON -> false;
+    };
+  }
+
   public static boolean canCluster(ColumnType type) {
     return type == ColumnType.BOOL || Values.isOrdered(type);
   }

@@ -100,6 +100,25 @@ public final class Catalog {
         table, List.of("RENAME COLUMN IF EXISTS " + Sql.name(from) + " TO " + Sql.name(to)));
   }
 
+  /** BigQuery refuses while a table is streamed to. The old type then serves while values fit. */
+  public boolean tryToWiden(TableRef table, String column, ColumnType type) {
+    try {
+      Layout unused =
+          alter(table, List.of("ALTER COLUMN " + Sql.name(column) + " SET DATA TYPE " + type));
+      return true;
+    } catch (Fault refusal) {
+      if (!Jobs.wasInvalid(refusal)) {
+        throw refusal;
+      }
+      LOG.warn(
+          "Column {} of {} keeps its type for as long as values fit. {}",
+          column,
+          table,
+          refusal.getMessage());
+      return false;
+    }
+  }
+
   /** Unlike a patch of the schema, SQL cannot lose descriptions or policy tags. */
   Layout alter(TableRef table, List<String> actions) {
     if (actions.isEmpty()) {

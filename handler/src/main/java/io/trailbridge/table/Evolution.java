@@ -3,7 +3,6 @@ package io.trailbridge.table;
 import static java.util.Objects.requireNonNull;
 
 import io.trailbridge.bigquery.Google;
-import io.trailbridge.bigquery.Jobs;
 import io.trailbridge.bigquery.Sql;
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.SourceColumn;
@@ -92,9 +91,7 @@ final class Evolution {
       return column.insisting(beside(column, ColumnType.STRING), ColumnType.STRING);
     }
     Layout.Column existing = layout.column(name).orElseThrow();
-    if (existing.collated()
-        && (column.source().key() || blueprint.keyless())
-        && blueprint.role() == Blueprint.Role.MIRROR) {
+    if (existing.collated() && findsRows(column)) {
       throw new Fault(
           Fault.Kind.TABLE_SETUP,
           "Key column %s of %s has a collation, under which different keys are equal. Create the table without it."
@@ -108,6 +105,12 @@ final class Evolution {
         .flatMap(shape -> shape.sourceColumn(column.source().name()))
         .ifPresent(was -> follow(was, column));
     return column;
+  }
+
+  private boolean findsRows(Blueprint.Column column) {
+    return blueprint.role() == Blueprint.Role.MIRROR
+        && (column.source().key()
+            || (blueprint.keyless() && column.meta() == null && !column.source().large()));
   }
 
   private Blueprint.Column admit(Blueprint.Column column) {
@@ -167,6 +170,15 @@ final class Evolution {
           beside(column, column.type()));
       return column.insisting(beside(column, column.type()), column.type());
     }
+    if (column.type() == ColumnType.STRING
+        && findsRows(column)
+        && layout.hasRows()
+        && !Types.castsAsWritten(column.source().type(), from)) {
+      throw new Fault(
+          Fault.Kind.SCHEMA_CHANGE,
+          "Rows of %s are found by column %s, whose %s values would not be spelt as the trail spells them once they are text. Drop the table, run trailbridge reset --table, and load it again."
+              .formatted(layout.table(), column.name(), from));
+    }
     if (!replaceable || (column.type() != ColumnType.STRING && layout.hasRows())) {
       throw new Fault(
           Fault.Kind.SCHEMA_CHANGE,
@@ -182,27 +194,11 @@ final class Evolution {
     return column;
   }
 
-  /** BigQuery refuses while a table is streamed to. The old type then serves while values fit. */
   private boolean tryToWiden(Blueprint.Column column) {
     settle.run();
-    try {
-      layout =
-          catalog.alter(
-              layout.table(),
-              List.of(
-                  "ALTER COLUMN " + Sql.name(column.name()) + " SET DATA TYPE " + column.type()));
-      return true;
-    } catch (Fault refusal) {
-      if (!Jobs.wasInvalid(refusal)) {
-        throw refusal;
-      }
-      LOG.warn(
-          "Column {} of {} keeps its type for as long as values fit. {}",
-          column.name(),
-          layout.table(),
-          refusal.getMessage());
-      return false;
-    }
+    boolean widened = catalog.tryToWiden(layout.table(), column.name(), column.type());
+    layout = catalog.layout(layout.table());
+    return widened;
   }
 
   /** Copies a column into one of another type, which then takes its name. */
