@@ -31,6 +31,10 @@ public record SourceColumn(
     }
   }
 
+  public SourceColumn asKey() {
+    return new SourceColumn(name, type, precision, scale, true, large);
+  }
+
   public static SourceColumn of(String name, Type type) {
     return new SourceColumn(name, type, 0, 0, false, false);
   }

@@ -52,9 +52,14 @@ public final class RowEncoder {
       required[index] = target.required();
       // Rounding a key could make two rows one.
       Rounding consent = source.key() ? Rounding.NEVER : rounding;
+      // A mirror without a key finds rows by every value, so equal ones must be spelt alike.
+      SourceColumn spelt =
+          blueprint.keyless() && blueprint.role() == Blueprint.Role.MIRROR
+              ? source.asKey()
+              : source;
       ValueWriter writer =
           new ValueWriter(
-              index, source, type, target.limits(), consent, settings.values().sourceTimeZone());
+              index, spelt, type, target.limits(), consent, settings.values().sourceTimeZone());
       MetaColumn meta = column.meta();
       if (meta == null) {
         values.add(writer);

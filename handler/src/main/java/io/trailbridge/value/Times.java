@@ -24,7 +24,8 @@ final class Times {
   private static final long END_MICROS = CivilTime.micros(Instant.parse("+10000-01-01T00:00:00Z"));
   private static final Pattern PARTS =
       Pattern.compile(
-          "(-?\\d{4}-\\d\\d-\\d\\d)[:T ](\\d\\d:\\d\\d:\\d\\d)(?:\\.(\\d*?)0*+(?!\\d))?(.*)");
+          "(-?\\d{4}-\\d\\d-\\d\\d)[:T"
+              + " ](\\d\\d:\\d\\d:\\d\\d)(?:\\.(\\d*?)0*+(?!\\d))?(?![.\\d])(.*)");
 
   private final Zones zones;
   private final Rounding rounding;

@@ -9,6 +9,7 @@ import io.trailbridge.config.ColumnType;
 import java.time.ZoneId;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** Parses one column's values and appends them as {@link Fields}. Not safe for threads. */
 public final class ValueWriter {
@@ -24,6 +25,7 @@ public final class ValueWriter {
     BOOLEAN,
     FLOAT,
     EXACT_FLOAT,
+    BOOLEAN_AS_TEXT,
     NUMBER_AS_TEXT,
     TIME_AS_TEXT,
     INSTANT_KEY_AS_TEXT
@@ -80,9 +82,12 @@ public final class ValueWriter {
       case FLOAT -> out.writeFixed64(Double.doubleToLongBits(Floats.parse(text)));
       case EXACT_FLOAT ->
           out.writeFixed64(Double.doubleToLongBits(Floats.parseExact(text, rounding)));
-      case NUMBER_AS_TEXT -> writeText(Numbers.parse(text).toPlainString(), out);
+      case NUMBER_AS_TEXT ->
+          writeText(tidied(text, number -> Numbers.parse(number).toPlainString()), out);
+      case BOOLEAN_AS_TEXT ->
+          writeText(tidied(text, flag -> Boolean.toString(truth(flag) == 1)), out);
       case TIME_AS_TEXT -> writeText(Times.asText(text), out);
-      case INSTANT_KEY_AS_TEXT -> writeText(times.asKeyText(text), out);
+      case INSTANT_KEY_AS_TEXT -> writeText(tidied(text, times::asKeyText), out);
     }
   }
 
@@ -114,11 +119,21 @@ public final class ValueWriter {
       case STRING ->
           switch (from) {
             case DECIMAL, NUMBER -> Route.NUMBER_AS_TEXT;
+            case BOOLEAN -> Route.BOOLEAN_AS_TEXT;
             case DATETIME -> Route.TIME_AS_TEXT;
             case INSTANT -> source.key() ? Route.INSTANT_KEY_AS_TEXT : Route.TIME_AS_TEXT;
             default -> Route.TEXT;
           };
     };
+  }
+
+  /** STRING is the remedy for a value that cannot be parsed, so it keeps that as it came. */
+  private static String tidied(String text, UnaryOperator<String> tidy) {
+    try {
+      return tidy.apply(text);
+    } catch (Misfit misfit) {
+      return text;
+    }
   }
 
   private void writeText(String text, Bytes out) {
