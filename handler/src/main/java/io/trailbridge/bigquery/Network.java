@@ -9,6 +9,7 @@ import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.TlsChannelCredentials;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.util.internal.logging.InternalLoggerFactory;
 import io.grpc.netty.shaded.io.netty.util.internal.logging.JdkLoggerFactory;
 import io.trailbridge.config.ConnectionSettings;
@@ -96,12 +97,16 @@ final class Network implements HttpTransportFactory {
     // Left to itself Netty prints each frame to slf4j, where this class cannot set its level.
     InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
     ManagedChannelBuilder<?> channel =
-        Grpc.newChannelBuilder(
+        NettyChannelBuilder.forTarget(
                 "dns:///" + endpoint.host() + ":" + endpoint.port(),
                 endpoint.isPlaintext()
                     ? InsecureChannelCredentials.create()
                     : TlsChannelCredentials.create())
             .userAgent(Clients.USER_AGENT)
+            // Replies are tiny and are only queued. A thread hop for each, and the ping by which
+            // gRPC would tune its window, cost as much as encoding hundreds of rows.
+            .directExecutor()
+            .flowControlWindow(NettyChannelBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
             .disableRetry()
             .disableServiceConfigLookUp()
             .keepAliveTime(1, TimeUnit.MINUTES)
