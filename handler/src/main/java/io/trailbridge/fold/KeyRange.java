@@ -40,7 +40,7 @@ public final class KeyRange {
       return least.bytes.size() == 0;
     }
 
-    private void include(Fields value) {
+    private boolean widenTo(Fields value) {
       if (isEmpty()) {
         least.set(value);
         greatest.set(value);
@@ -48,7 +48,10 @@ public final class KeyRange {
         greatest.set(value);
       } else if (Values.compare(type, value, least.value) < 0) {
         least.set(value);
+      } else {
+        return false;
       }
+      return true;
     }
   }
 
@@ -82,14 +85,17 @@ public final class KeyRange {
     return Optional.ofNullable(bounds[column]).filter(found -> !found.isEmpty());
   }
 
-  void include(Fields key) {
+  /** Includes a key, and tells whether it lay outside the bounds, as only a new key can. */
+  boolean widenTo(Fields key) {
+    boolean widened = false;
     for (int column : columns) {
       Bounds range = bounds[column];
       if (!key.seek(column)) {
         hasNull[column] = true;
       } else if (range != null) {
-        range.include(key);
+        widened |= range.widenTo(key);
       }
     }
+    return widened;
   }
 }

@@ -34,6 +34,13 @@ public final class Keys {
   private Records slots;
 
   private int slotBits;
+
+  /**
+   * How many keys have a slot. Those from a sequence are known to be new, so they wait for theirs
+   * until some key has to be searched for, which in a batch of inserts is never.
+   */
+  private int indexed;
+
   private boolean looked;
 
   Keys(Shape shape, Scratch scratch, int expected) {
@@ -78,9 +85,14 @@ public final class Keys {
   /** The number of the key among some fields, which is new if the key is. */
   int numberOf(Fields fields) {
     extract(fields);
-    crc.reset();
-    crc.update(probe.array(), 0, probe.size());
-    int hash = (int) crc.getValue() * 0x9E3779B9;
+    if (range.widenTo(cursor.over(probe))) {
+      return add();
+    }
+    while (indexed < count()) {
+      read(indexed + 1, stored);
+      index(hash(stored));
+    }
+    int hash = hash(probe);
     int slot = home(hash);
     for (long found = slots.get(slot, 0); found != 0; found = slots.get(slot, 0)) {
       if ((int) (found >>> 32) == hash) {
@@ -91,7 +103,8 @@ public final class Keys {
       }
       slot = following(slot);
     }
-    return add(hash, slot);
+    index(hash);
+    return add();
   }
 
   private void extract(Fields fields) {
@@ -107,32 +120,40 @@ public final class Keys {
     }
   }
 
-  private int add(int hash, int slot) {
+  private int hash(Bytes key) {
+    crc.reset();
+    crc.update(key.array(), 0, key.size());
+    return (int) crc.getValue() * 0x9E3779B9;
+  }
+
+  private int add() {
     int key = keys.add();
     keys.set(key, ADDRESS, scratch.append(probe.array(), 0, probe.size()));
     keys.set(key, LENGTH, probe.size());
-    slots.set(slot, 0, (long) hash << 32 | key);
-    range.include(cursor.over(probe));
-    if (key > 3L << slotBits >> 2) {
-      grow();
-    }
     return key;
   }
 
-  private void grow() {
-    Records old = slots;
-    slotBits++;
-    slots = newSlots();
-    for (int i = 0; i < old.size(); i++) {
-      long found = old.get(i, 0);
-      if (found != 0) {
-        int slot = home((int) (found >>> 32));
-        while (slots.get(slot, 0) != 0) {
-          slot = following(slot);
+  /** Gives the next key a slot. */
+  private void index(int hash) {
+    place((long) hash << 32 | ++indexed);
+    if (indexed > 3L << slotBits >> 2) {
+      Records old = slots;
+      slotBits++;
+      slots = newSlots();
+      for (int i = 0; i < old.size(); i++) {
+        if (old.get(i, 0) != 0) {
+          place(old.get(i, 0));
         }
-        slots.set(slot, 0, found);
       }
     }
+  }
+
+  private void place(long hashAndKey) {
+    int slot = home((int) (hashAndKey >>> 32));
+    while (slots.get(slot, 0) != 0) {
+      slot = following(slot);
+    }
+    slots.set(slot, 0, hashAndKey);
   }
 
   private Records newSlots() {

@@ -18,13 +18,27 @@ import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.DatumWriter;
+import org.apache.avro.io.Encoder;
 
 /** Writes parts to one Avro file. Each row has one part's record, and NULL for the others. */
 public final class AvroFile {
   /** Snappy needs a native library, which a temporary folder mounted noexec cannot load. */
   private static final CodecFactory CODEC =
       requireNonNullElse(CodecFactory.snappyCodec(), CodecFactory.deflateCodec(1));
+
+  /**
+   * Takes records that are encoded already, without the buffer that appendEncoded needs for each.
+   */
+  private static final class Encoded implements DatumWriter<Bytes> {
+    @Override
+    public void setSchema(Schema schema) {}
+
+    @Override
+    public void write(Bytes record, Encoder out) throws IOException {
+      out.writeFixed(record.array(), 0, record.size());
+    }
+  }
 
   private AvroFile() {}
 
@@ -39,7 +53,7 @@ public final class AvroFile {
               StagedColumns.nullable(StagedColumns.record("Part" + columns.size(), part.shape))));
     }
     Schema schema = Schema.createRecord("Staged", null, null, false, columns);
-    try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
+    try (DataFileWriter<Bytes> file = new DataFileWriter<>(new Encoded())) {
       file.setCodec(CODEC)
           .create(schema, Channels.newOutputStream(PipelineFolder.open(path, CREATE_NEW, WRITE)));
       for (int i = 0; i < parts.size(); i++) {
@@ -54,7 +68,7 @@ public final class AvroFile {
   }
 
   private static void write(
-      Part part, int partsBefore, int partsAfter, DataFileWriter<Object> file) {
+      Part part, int partsBefore, int partsAfter, DataFileWriter<Bytes> file) {
     AvroRows encoder = new AvroRows(part.shape, part.keys);
     Bytes record = new Bytes();
     record.writeZeros(partsBefore);
@@ -66,7 +80,7 @@ public final class AvroFile {
       part.rows++;
       part.derives |= row.action == FoldedRow.Action.DERIVE;
       try {
-        file.appendEncoded(record.asBuffer());
+        file.append(record);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
