@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record Bill(long plain, long handler) {
   static final RowShape SHAPE = RowShape.WIDE;
   static final int DAYS = 600;
-  static final int ROWS_PER_DAY = 2000;
+  static final int ROWS_PER_DAY = 1000;
 
   private static final int CHANGING_DAYS = 3;
   private static final String MIRROR = Site.DATASET + ".ORDERS";

@@ -52,7 +52,7 @@ enum Entrant {
     return name() + "_" + shape.name();
   }
 
-  Contender create(Workload workload, Site site) throws IOException {
-    return factory.create(workload, site, table(workload.shape()));
+  Contender create(Workload workload, Site site, String table) throws IOException {
+    return factory.create(workload, site, table);
   }
 }

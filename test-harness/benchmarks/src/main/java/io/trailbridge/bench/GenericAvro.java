@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.avro.LogicalTypes;
@@ -67,7 +68,7 @@ final class GenericAvro implements Contender {
               new BigDecimal(text).setScale(NUMERIC_SCALE).unscaledValue().toByteArray());
       case DATETIME, TIMESTAMP -> {
         LocalDateTime time = LocalDateTime.parse(text, Workload.TIME);
-        yield time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.getNano() / 1000;
+        yield time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
       }
       default -> text;
     };

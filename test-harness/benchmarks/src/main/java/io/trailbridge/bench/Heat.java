@@ -32,6 +32,8 @@ final class Heat {
           "--sun-misc-unsafe-memory-access=allow");
   private static final long ROUND_NANOS = Duration.ofMillis(250).toNanos();
   private static final int ROUNDS = 5;
+  private static final int PRIMING_RUNS = 25_000;
+  private static final Duration PRIMING_TIME = Duration.ofSeconds(20);
 
   /** A round in which the JIT compiler worked for less than this is taken to be warm. */
   private static final long QUIET_MILLIS = 25;
@@ -85,6 +87,9 @@ final class Heat {
           thread.getThreadGroup().uncaughtException(thread, fault);
           System.exit(1);
         });
+    if (rivals.getFirst().heat() == Entrant.AUDIT) {
+      rivals.forEach(entrant -> prime(entrant, site));
+    }
     Stream.of(arguments[1].split(",", -1))
         .map(RowShape::valueOf)
         .forEach(shape -> time(rivals, shape, site));
@@ -97,7 +102,7 @@ final class Heat {
     double[][] rounds = new double[rivals.size()][ROUNDS];
     try {
       for (Entrant entrant : rivals) {
-        contenders.add(entrant.create(workload, site));
+        contenders.add(entrant.create(workload, site, entrant.table(shape)));
         warmUp(contenders.getLast(), entrant.warmUpRounds());
       }
       for (int round = 0; round < ROUNDS; round++) {
@@ -113,6 +118,19 @@ final class Heat {
     for (int i = 0; i < rivals.size(); i++) {
       Arrays.sort(rounds[i]);
       System.out.println(shape.name() + " " + rivals.get(i) + " " + rounds[i][ROUNDS / 2]);
+    }
+  }
+
+  /** Code that runs once for a request is compiled only after thousands, so these are tiny. */
+  private static void prime(Entrant entrant, Site site) {
+    Workload fewRows = Workload.of(RowShape.TYPICAL, Trail.TRANSACTION_OPERATIONS);
+    try (Contender contender = entrant.create(fewRows, site, entrant + "_PRIMER")) {
+      long deadline = System.nanoTime() + PRIMING_TIME.toNanos();
+      for (int run = 0; run < PRIMING_RUNS && System.nanoTime() < deadline; run++) {
+        contender.run();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -39,7 +39,7 @@ record Readback(LocalBigQuery bigQuery, Site site, RowShape shape) {
         create(entrant.table(shape));
       }
       if (entrant != Entrant.FLOOR) {
-        try (Contender contender = entrant.create(workload, site)) {
+        try (Contender contender = entrant.create(workload, site, entrant.table(shape))) {
           contender.run();
           outputs.add(contender.output(this));
         }

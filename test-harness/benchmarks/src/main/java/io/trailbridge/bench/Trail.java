@@ -30,7 +30,8 @@ final class Trail implements AutoCloseable {
   /** Replicat's default GROUPTRANSOPS. */
   static final int GROUP_OPERATIONS = 1000;
 
-  private static final int TRANSACTION_OPERATIONS = 5;
+  static final int TRANSACTION_OPERATIONS = 5;
+
   private static final int FILE_OPERATIONS = 1_000_000;
   private static final int RECORD_BYTES = 500;
   private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
