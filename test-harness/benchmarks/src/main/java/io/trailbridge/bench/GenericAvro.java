@@ -68,7 +68,8 @@ final class GenericAvro implements Contender {
               new BigDecimal(text).setScale(NUMERIC_SCALE).unscaledValue().toByteArray());
       case DATETIME, TIMESTAMP -> {
         LocalDateTime time = LocalDateTime.parse(text, Workload.TIME);
-        yield time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
+        yield time.toEpochSecond(ZoneOffset.UTC) * 1_000_000
+            + time.get(ChronoField.MICRO_OF_SECOND);
       }
       default -> text;
     };
