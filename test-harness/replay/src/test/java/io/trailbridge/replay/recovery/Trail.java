@@ -2,6 +2,7 @@ package io.trailbridge.replay.recovery;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.MustBeClosed;
 import io.trailbridge.replay.input.Input;
 import io.trailbridge.replay.input.TrailEvent;
 import io.trailbridge.replay.input.TrailEvent.RowChange;
@@ -94,6 +95,7 @@ record Trail(String script, List<TrailEvent> full, List<SourceTable> finalTables
 
   /** The events as GoldenGate logs them by default. */
   @Override
+  @MustBeClosed
   public Stream<TrailEvent> events() {
     return Images.COMPRESSED.apply(full::stream).events();
   }
