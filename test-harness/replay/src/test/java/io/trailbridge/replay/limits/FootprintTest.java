@@ -75,8 +75,10 @@ class FootprintTest {
     } else {
       String sql =
           "SELECT COUNT(*), COUNTIF(NOTE = 'changed'), COUNTIF(NOTE = CONCAT('note of row ', ID -"
-              + " %d)) FROM LIMITS.T0";
-      assertThat(bigQuery.rows(sql.formatted(rows)))
+              + " "
+              + rows
+              + ")) FROM LIMITS.T0";
+      assertThat(bigQuery.rows(sql))
           .containsExactly(List.of("" + rows * 3 / 4, "" + rows / 4, "" + rows / 2));
     }
   }
