@@ -145,7 +145,9 @@ public final class DdlReader {
 
   /** Respells the Oracle forms that the parser lacks. */
   private static String forParser(String action) {
-    String sql = outsideQuotes(action, "^SET\\s+UNUSED\\b", "DROP ");
+    // The parser may take a backslash for an escape, so NewColumns gets those percent-encoded.
+    String sql = TOKEN.matcher(action).replaceAll(DdlReader::withoutBackslashes);
+    sql = outsideQuotes(sql, "^SET\\s+UNUSED\\b", "DROP ");
     // How the change is carried out, and where large objects are stored, make no difference.
     sql =
         outsideQuotes(
@@ -158,6 +160,12 @@ public final class DdlReader {
         outsideQuotes(
             sql, "\\bNUMBER\\s*\\(\\s*(\\d+)\\s*,\\s*-", NewColumns.NEGATIVE_SCALE + "($1,");
     return outsideQuotes(sql, "(?<=\\s)RAW\\s*\\(", "VARBINARY(");
+  }
+
+  private static String withoutBackslashes(MatchResult token) {
+    return token.group().startsWith("'")
+        ? Matcher.quoteReplacement(token.group().replace("%", "%25").replace("\\", "%5C"))
+        : "$0";
   }
 
   /** The parser reserves many words that Oracle allows as column names, such as TEXT. */

@@ -111,7 +111,9 @@ final class NewColumns {
 
   /** The stored value of a literal, unless it depends on the session's settings. */
   private static Optional<String> constant(SourceColumn column, String type, String literal) {
-    Optional<String> text = group(TEXT, literal).map(quoted -> quoted.replace("''", "'"));
+    Optional<String> text =
+        group(TEXT, literal)
+            .map(quoted -> quoted.replace("''", "'").replace("%5C", "\\").replace("%25", "%"));
     Optional<String> number =
         Optional.of(text.orElse(literal)).filter(n -> NUMBER.matcher(n).matches());
     return switch (column.type()) {

@@ -34,6 +34,7 @@ class DdlReaderTest {
           ADD c VARCHAR2(9) DEFAULT q'[it's]' | add C TEXT = it's
           ADD c VARCHAR2(9) DEFAULT nq'!'  --$1!' | add C TEXT = '  --$1
           ADD c VARCHAR2(9) DEFAULT ('a') + ('b') | add C TEXT = null; fill C
+          ADD c VARCHAR2(9) DEFAULT '\\''; \\\\n' | add C TEXT = \\'; \\\\n
           ADD c VARCHAR2(9) DEFAULT ('N') | add C TEXT = N
           ADD c NVARCHAR2(9) DEFAULT N'é' | add C TEXT = é
           ADD c VARCHAR2(9) DEFAULT '' | add C TEXT = null

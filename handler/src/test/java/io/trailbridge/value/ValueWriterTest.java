@@ -203,7 +203,7 @@ class ValueWriterTest {
       String spaced =
           text.length() == 10 ? text + " 00:00:00" : text.replaceFirst("^(.{10})[:T]", "$1 ");
       return Optional.of(LocalDateTime.parse(spaced, STRICT))
-          .filter(time -> time.getYear() > 0 && time.getNano() % 1000 == 0);
+          .filter(time -> time.getYear() > 0 && time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0);
     } catch (DateTimeException e) {
       return Optional.empty();
     }

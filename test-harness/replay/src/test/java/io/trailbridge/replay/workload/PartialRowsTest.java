@@ -83,7 +83,7 @@ class PartialRowsTest {
                     .startsWith("U")
                     .contains("\"ID\":\"2\"", "\"V\":\"2" + zeros + "\""));
     assertThat(site.rows("SELECT ID, V FROM S.T ORDER BY ID")).containsExactly("2 2", "4 4");
-    assertThat(report).contains("REJECTS=2");
+    assertThat(report).contains(" 2 rejects");
   }
 
   @ParameterizedTest

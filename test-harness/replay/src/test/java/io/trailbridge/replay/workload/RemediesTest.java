@@ -55,7 +55,7 @@ class RemediesTest {
       assertThat(site.rows("SELECT " + column + " FROM " + table + " ORDER BY ID"))
           .containsExactly(expected);
     }
-    assertThat(report).contains("ALTERED_VALUES=" + altered);
+    assertThat(report).contains(" " + altered + " altered value");
   }
 
   @Test
