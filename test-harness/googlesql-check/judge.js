@@ -12,6 +12,7 @@ export class Judge {
   static async start() {
     const port = await freePort();
     zeta.runServer(port); // Its promise never settles.
+    process.once('exit', zeta.terminateServer); // The server would outlive a crash.
     const judge = new Judge();
     try {
       zeta.ZetaSQLClient.init(port);
