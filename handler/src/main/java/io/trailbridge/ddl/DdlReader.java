@@ -18,7 +18,10 @@ import net.sf.jsqlparser.statement.create.table.ColumnDefinition;
 /** Reads a statement about a table. What it cannot be sure of, it reports as unknown. */
 public final class DdlReader {
   private static final int MAX_TEXT = 1_000_000;
-  private static final int MAX_NESTING = 50;
+
+  /** The parser's time grows steeply with the depth of parentheses. */
+  private static final int MAX_NESTING = 10;
+
   private static final String QUOTED = "'[^']*+'|\"[^\"]*+\"";
   private static final String NAME = "(?:\"[^\"]*+\"|[^\\s.\"(]++)";
   private static final Pattern ALTER =
@@ -121,7 +124,7 @@ public final class DdlReader {
     if (pattern("\\b(SUB)?PARTITIONS?\\b").matcher(words).find()) {
       return List.of(Step.Unknown.rows("it may add or remove the rows of a partition"));
     }
-    if (CCJSqlParserUtil.getNestingDepth(words) > MAX_NESTING) {
+    if (nestsTooDeeply(words)) {
       return List.of(unparsed());
     }
     try {
@@ -134,6 +137,14 @@ public final class DdlReader {
     } catch (ParseException | TokenMgrException | ClassCastException | StackOverflowError e) {
       return List.of(unparsed());
     }
+  }
+
+  private static boolean nestsTooDeeply(String words) {
+    int depth = 0;
+    for (int i = 0; i < words.length() && depth <= MAX_NESTING; i++) {
+      depth += words.charAt(i) == '(' ? 1 : words.charAt(i) == ')' ? -1 : 0;
+    }
+    return depth > MAX_NESTING;
   }
 
   private static Step unparsed() {
