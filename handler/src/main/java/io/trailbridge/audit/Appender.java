@@ -93,6 +93,14 @@ final class Appender {
     }
   }
 
+  /** Reconnects without waiting, if the connection has ended with chunks unanswered. */
+  void resendIfCutOff() {
+    if (connection != null && !unanswered.isEmpty() && !connection.takes(unanswered.element())) {
+      disconnect();
+      connect();
+    }
+  }
+
   void awaitAll() {
     while (!unanswered.isEmpty()) {
       awaitOldest();

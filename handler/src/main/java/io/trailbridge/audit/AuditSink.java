@@ -235,6 +235,9 @@ public final class AuditSink implements Sink {
         bytesInFlight += chunk.bytes().size();
       }
     }
+    // Connections tend to end together, and a round trip shows which did: they come back together.
+    written.stream().findFirst().ifPresent(table -> table.appender.awaitAll());
+    written.forEach(table -> table.appender.resendIfCutOff());
     written.forEach(table -> table.appender.awaitAll());
   }
 
