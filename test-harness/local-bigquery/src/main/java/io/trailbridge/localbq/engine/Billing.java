@@ -99,7 +99,7 @@ public final class Billing {
             .filter(field -> Layout.fixedSize(field.kind()) == 0)
             .map(field -> ", CAST(" + Layout.column(field) + " AS VARCHAR)")
             .collect(joining());
-    return "%d + strlen(concat(''%s)) + %s"
+    return "%s + strlen(concat(''%s)) + %s"
         .formatted(
             fixed,
             varying,
@@ -154,7 +154,7 @@ public final class Billing {
     String key = leading == null ? "0" : Layout.column(leading);
     return database.number(
         """
-        SELECT CAST(sum(least(wanted, matching + %d * (wanted / greatest(whole, 1)))) AS BIGINT)
+        SELECT CAST(sum(least(wanted, matching + %s * (wanted / greatest(whole, 1)))) AS BIGINT)
         FROM (
           SELECT part, min(k) AS low, max(k) AS high, bool_or(k IS NULL) AS has_null, sum(bytes) AS wanted,
             sum(width) AS whole, sum(CASE WHEN %s THEN bytes ELSE 0 END) AS matching

@@ -75,9 +75,9 @@ public final class JobStore {
     rows.resultColumns()
         .forEach(column -> schema.add(Field.describe(column.name(), column.type())));
     database.execute(
-        "INSERT INTO results VALUES (%d, -1, %s)".formatted(result, Wire.quote(schema.toString())));
+        "INSERT INTO results VALUES (%s, -1, %s)".formatted(result, Wire.quote(schema.toString())));
     database.execute(
-        "INSERT INTO results SELECT %d, row_number() OVER () - 1, to_json([*COLUMNS(*)]) FROM (%s)"
+        "INSERT INTO results SELECT %s, row_number() OVER () - 1, to_json([*COLUMNS(*)]) FROM (%s)"
             .formatted(result, rows.asShuffledText()));
     return new TableId(project, RESULTS, "anon" + result);
   }
@@ -89,7 +89,7 @@ public final class JobStore {
     List<JsonNode> found =
         database
             .rows(
-                "SELECT json%s AND (position = -1 OR position BETWEEN %d AND %d) ORDER BY position"
+                "SELECT json%s AND (position = -1 OR position BETWEEN %s AND %s) ORDER BY position"
                     .formatted(rows, start, start + most - 1))
             .stream()
             .map(row -> Json.parse(requireNonNull(row.getFirst())))

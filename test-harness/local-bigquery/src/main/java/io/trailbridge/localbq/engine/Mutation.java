@@ -134,7 +134,7 @@ final class Mutation {
       throw new ServiceException(
           400,
           "resourcesExceeded",
-          "Too many partitions produced by query: it changes %d of %d, allowed %d of %d"
+          "Too many partitions produced by query: it changes %s of %s, allowed %s of %s"
               .formatted(partitions[0], partitions[1], MOST_PARTITIONS_CHANGED, MOST_PARTITIONS));
     }
   }

@@ -38,7 +38,7 @@ public record Limits(long size, int scale, RoundingMode rounding) {
       BigDecimal rounded = number.setScale(scale, rounding);
       if (rounded.precision() > size) {
         throw ServiceException.invalidQuery(
-            "Field %s: value is out of range for precision %d and scale %d"
+            "Field %s: value is out of range for precision %s and scale %s"
                 .formatted(column, size, scale));
       }
       return rounded;
@@ -49,7 +49,7 @@ public record Limits(long size, int scale, RoundingMode rounding) {
             : ((byte[]) value).length;
     if (length > size) {
       throw ServiceException.invalidQuery(
-          "Field %s: has maximum length %d but got a value with length %d"
+          "Field %s: has maximum length %s but got a value with length %s"
               .formatted(column, size, length));
     }
     return value;

@@ -43,7 +43,7 @@ final class Lexer {
     String before = sql.substring(0, offset);
     long line = before.chars().filter(c -> c == '\n').count() + 1;
     return ServiceException.invalidQuery(
-        "Syntax error: %s at [%d:%d]".formatted(problem, line, offset - before.lastIndexOf('\n')));
+        "Syntax error: %s at [%s:%s]".formatted(problem, line, offset - before.lastIndexOf('\n')));
   }
 
   private void skipSpace() {

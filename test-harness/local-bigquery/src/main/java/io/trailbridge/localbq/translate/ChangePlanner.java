@@ -201,7 +201,7 @@ final class ChangePlanner {
         columns.isEmpty() ? table.fields() : columns.stream().map(this::field).toList();
     if (fields.size() != values) {
       throw ServiceException.invalidQuery(
-          "Inserted row has wrong column count; Has %d, expected %d"
+          "Inserted row has wrong column count; Has %s, expected %s"
               .formatted(values, fields.size()));
     }
     return fields;

@@ -100,7 +100,7 @@ public final class Layout {
               IntStream.range(0, type.members().size())
                   .mapToObj(i -> size(type.members().get(i).type(), member(value, i)))
                   .toList());
-      default -> "CASE WHEN %s IS NULL THEN 0 ELSE %d END".formatted(value, fixedSize(type.kind()));
+      default -> "CASE WHEN %s IS NULL THEN 0 ELSE %s END".formatted(value, fixedSize(type.kind()));
     };
   }
 
@@ -149,7 +149,7 @@ public final class Layout {
                           + ARRIVED
                           + " END");
       case Partitioning.ByRange(Field column, long start, long end, long interval) ->
-          "CASE WHEN %1$s < %2$d OR %1$s >= %3$d THEN %5$d ELSE %1$s - (CAST(%1$s AS HUGEINT) - (%2$d)) %% %4$d END"
+          "CASE WHEN %1$s < %2$s OR %1$s >= %3$s THEN %5$s ELSE %1$s - (CAST(%1$s AS HUGEINT) - (%2$s)) %% %4$s END"
               .formatted(column(column), start, end, interval, Long.MIN_VALUE);
     };
   }
@@ -162,7 +162,7 @@ public final class Layout {
           "CAST(%s + INTERVAL 1 %s - INTERVAL 1 MICROSECOND AS %s)"
               .formatted(start, unit, type(column == null ? Type.TIMESTAMP : column.type()));
       case Partitioning.ByRange range ->
-          "CASE WHEN %1$s < %2$d THEN %3$d ELSE %1$s + %4$d END"
+          "CASE WHEN %1$s < %2$s THEN %3$s ELSE %1$s + %4$s END"
               .formatted(start, range.start(), Long.MAX_VALUE, range.interval() - 1);
     };
   }

@@ -38,7 +38,7 @@ class OddJvmTest {
                 "--enable-native-access=ALL-UNNAMED",
                 "-Duser.timezone=Pacific/Chatham",
                 "-Duser.language=tr",
-                "-Duser.extensions=u-ca-buddhist",
+                "-Duser.extensions=u-ca-buddhist-nu-arab",
                 "-Dfile.encoding=ISO-8859-1",
                 "-cp",
                 System.getProperty("java.class.path"),
