@@ -17,10 +17,16 @@ public final class Bytes {
   /** The bit of each byte of a varint that says that another follows. */
   static final long CONTINUES = 0x8080808080808080L;
 
+  /** By a varint's length, those bits of its first eight bytes. */
+  private static final long[] CONTINUATIONS = new long[MAX_VARINT + 1];
+
   /** The ASCII digits of 0 to 9999, as little-endian words. */
   private static final int[] FOUR_DIGITS = new int[10_000];
 
   static {
+    for (int length = 2; length <= MAX_VARINT; length++) {
+      CONTINUATIONS[length] = CONTINUATIONS[length - 1] << Byte.SIZE | 0x80;
+    }
     Arrays.setAll(
         FOUR_DIGITS,
         n -> 0x30303030 | n / 1000 | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24);
@@ -98,19 +104,28 @@ public final class Bytes {
   /** Writes a word at once: a loop's end would be mispredicted for nearly every value. */
   public void writeVarint(long value) {
     ensure(MAX_VARINT);
-    if ((value & ~0x7FL) == 0) {
-      array[size++] = (byte) value;
-      return;
-    }
-    int length = (Long.SIZE + 6 - Long.numberOfLeadingZeros(value)) / 7;
+    int length = (Long.SIZE + 6 - Long.numberOfLeadingZeros(value | 1)) / 7;
     long groups = (value & 0x0FFFFFFFL) | (value & 0x00FFFFFFF0000000L) << 4;
     groups = (groups & 0x00003FFF00003FFFL) | (groups & 0x0FFFC0000FFFC000L) << 2;
     groups = (groups & 0x007F007F007F007FL) | (groups & 0x3F803F803F803F80L) << 1;
-    LONG.set(array, size, groups | (CONTINUES >>> (Byte.SIZE * Math.max(9 - length, 0))));
+    LONG.set(array, size, groups | CONTINUATIONS[length]);
     // The sign bit is what says that a tenth byte follows the ninth.
     array[size + 8] = (byte) (value >>> 56);
     array[size + 9] = 1;
     size += length;
+  }
+
+  /** The same bytes, sooner for tags and lengths, which mostly take one or two. */
+  public void writeSmallVarint(int value) {
+    if (value >>> 7 == 0) {
+      writeByte(value);
+    } else if (value >>> 14 == 0) {
+      ensure(2);
+      array[size++] = (byte) (value | 0x80);
+      array[size++] = (byte) (value >>> 7);
+    } else {
+      writeVarint(value);
+    }
   }
 
   public void writeFixed64(long value) {
@@ -120,7 +135,7 @@ public final class Bytes {
   }
 
   public void writeDelimited(byte[] source) {
-    writeVarint(source.length);
+    writeSmallVarint(source.length);
     write(source);
   }
 

@@ -69,14 +69,14 @@ final class MetaWriter {
   void write(Operation operation, Operation.Kind kind, Bytes out) {
     MetaColumn.Keyword keyword = column.keyword();
     if (usualType && keyword == MetaColumn.Keyword.OP_TYPE) {
-      out.writeVarint(tag);
+      out.writeSmallVarint(tag);
       out.writeByte(1);
       out.writeByte(kind.letter());
     } else if (usualType && keyword == MetaColumn.Keyword.TIMESTAMP) {
-      out.writeVarint(tag);
+      out.writeSmallVarint(tag);
       out.writeVarint(CivilTime.micros(operation.time()));
     } else if (usualType && keyword == MetaColumn.Keyword.POSITION && operation.rba() >= 0) {
-      out.writeVarint(tag);
+      out.writeSmallVarint(tag);
       out.writeByte(Position.TRAIL_DIGITS);
       out.writeTenDigits(operation.seqno());
       out.writeTenDigits(operation.rba());

@@ -43,11 +43,11 @@ final class AvroRows {
   void write(FoldedRow row, Bytes out) {
     byte[] image = row.image.array();
     boolean complete = images.isWhole(image, 0);
-    writeLong(row.action.code(), out);
+    writeCount(row.action.code(), out);
     out.writeByte(row.whole ? 1 : 0);
     out.writeByte(row.gone ? 1 : 0);
     writeLong(row.action == FoldedRow.Action.REMOVE ? row.key : keyless ? row.origin : 0, out);
-    writeLong(row.copy, out);
+    writeCount(row.copy, out);
     writeTime(row.since, out);
     writeTime(row.until, out);
 
@@ -104,12 +104,12 @@ final class AvroRows {
       case BOOL -> out.writeByte((int) field.number());
       case FLOAT64 -> out.writeFixed64(field.number());
       case STRING, BYTES, JSON -> {
-        writeLong(field.end() - field.start(), out);
+        writeCount(field.end() - field.start(), out);
         out.write(field.array(), field.start(), field.end());
       }
       case NUMERIC, BIGNUMERIC -> {
         // Avro's decimals are big-endian, and the Storage Write API's little-endian.
-        writeLong(field.end() - field.start(), out);
+        writeCount(field.end() - field.start(), out);
         out.writeReversed(field.array(), field.start(), field.end());
       }
     }
@@ -120,6 +120,10 @@ final class AvroRows {
     if (micros != FoldedRow.NEVER) {
       writeLong(micros, out);
     }
+  }
+
+  private static void writeCount(int count, Bytes out) {
+    out.writeSmallVarint(count << 1);
   }
 
   private static void writeLong(long value, Bytes out) {

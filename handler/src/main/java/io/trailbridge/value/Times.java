@@ -1,5 +1,6 @@
 package io.trailbridge.value;
 
+import static io.trailbridge.value.DigitLayout.pairAt;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
@@ -18,6 +19,9 @@ import java.util.regex.Pattern;
 final class Times {
   private static final int DATE_LENGTH = 10;
   private static final int TIME_LENGTH = 8;
+  private static final DigitLayout YEAR_AND_MONTH = DigitLayout.of("0000-00-");
+  private static final DigitLayout CLOCK = DigitLayout.of("00:00:00");
+  private static final DigitLayout SIX_DECIMALS = DigitLayout.of("0.000000");
   private static final int[] DAYS_IN_MONTH = {0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   private static final int[] TO_MICROS = {1_000_000, 100_000, 10_000, 1000, 100, 10, 1};
   private static final long MIN_MICROS = CivilTime.micros(Instant.parse("0001-01-01T00:00:00Z"));
@@ -97,15 +101,14 @@ final class Times {
 
   private long parse(String text) {
     byte[] bytes = text.getBytes(ISO_8859_1);
-    if (bytes.length < DATE_LENGTH || bytes[4] != '-' || bytes[7] != '-') {
+    long pairs = bytes.length < DATE_LENGTH ? DigitLayout.MISMATCH : YEAR_AND_MONTH.pairs(bytes, 0);
+    if (pairs == DigitLayout.MISMATCH) {
       throw text.startsWith("-") ? outOfRange() : malformed();
     }
-    int century = twoDigits(bytes, 0);
-    int years = twoDigits(bytes, 2);
-    int month = twoDigits(bytes, 5);
-    int day = twoDigits(bytes, 8);
-    int year = century * 100 + years;
-    if ((century | years) < 0 || month < 1 || month > 12 || day < 1 || day > DAYS_IN_MONTH[month]) {
+    int year = pairAt(pairs, 0) * 100 + pairAt(pairs, 2);
+    int month = pairAt(pairs, 5);
+    int day = isDigit(bytes[8]) && isDigit(bytes[9]) ? (bytes[8] - '0') * 10 + bytes[9] - '0' : 0;
+    if (month < 1 || month > 12 || day < 1 || day > DAYS_IN_MONTH[month]) {
       throw malformed();
     }
     if (year == 0 || (month == 2 && day == 29 && !Year.isLeap(year))) {
@@ -125,13 +128,11 @@ final class Times {
 
   private long parseTime(byte[] bytes, int start) {
     int at = start + TIME_LENGTH;
-    if (bytes.length < at || bytes[start + 2] != ':' || bytes[start + 5] != ':') {
-      throw malformed();
-    }
-    int hour = twoDigits(bytes, start);
-    int minute = twoDigits(bytes, start + 3);
-    int second = twoDigits(bytes, start + 6);
-    if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) {
+    long pairs = CLOCK.pairs(bytes, start);
+    int hour = pairAt(pairs, 0);
+    int minute = pairAt(pairs, 3);
+    int second = pairAt(pairs, 6);
+    if (pairs == DigitLayout.MISMATCH || hour > 23 || minute > 59 || second > 59) {
       throw malformed();
     }
     end = at;
@@ -142,7 +143,12 @@ final class Times {
   private int parseFraction(byte[] bytes, int start) {
     int at = start;
     int micros = 0;
-    for (int last = Math.min(bytes.length, start + 6); at < last && isDigit(bytes[at]); at++) {
+    long pairs = SIX_DECIMALS.pairs(bytes, start - 2);
+    if (pairs != DigitLayout.MISMATCH) {
+      micros = pairAt(pairs, 2) * 10_000 + pairAt(pairs, 4) * 100 + pairAt(pairs, 6);
+      at += 6;
+    }
+    for (; at - start < 6 && at < bytes.length && isDigit(bytes[at]); at++) {
       micros = micros * 10 + bytes[at] - '0';
     }
     micros *= TO_MICROS[at - start];
@@ -155,13 +161,6 @@ final class Times {
     }
     end = at;
     return micros;
-  }
-
-  /** Negative unless both bytes are digits. */
-  private static int twoDigits(byte[] bytes, int at) {
-    int tens = bytes[at] - '0';
-    int units = bytes[at + 1] - '0';
-    return (tens * 10 + units) | ((tens | units | 9 - tens | 9 - units) >> 31);
   }
 
   private static boolean isDigit(byte character) {

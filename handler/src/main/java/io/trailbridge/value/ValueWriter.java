@@ -69,7 +69,7 @@ public final class ValueWriter {
    * @throws Misfit with the field half written
    */
   public void write(String text, Bytes out) {
-    out.writeVarint(tag);
+    out.writeSmallVarint(tag);
     switch (route) {
       case TEXT -> writeText(text, out);
       case INTEGER -> out.writeVarint(numbers.integer(text));
@@ -97,7 +97,7 @@ public final class ValueWriter {
       write(Base64.getEncoder().encodeToString(bytes), out);
     } else if (type == ColumnType.BYTES) {
       checkLength(bytes.length);
-      out.writeVarint(tag);
+      out.writeSmallVarint(tag);
       out.writeDelimited(bytes);
     } else {
       throw new Misfit(Misfit.Kind.MALFORMED, "is binary, but its column is " + type);

@@ -26,6 +26,12 @@ class BytesTest {
         out.writeVarint(value);
         assertThat(content(out)).isEqualTo(expected);
 
+        if (value == (int) value) {
+          Bytes small = new Bytes(0);
+          small.writeSmallVarint((int) value);
+          assertThat(content(small)).isEqualTo(expected);
+        }
+
         out.writeFixed64(random.nextLong());
         for (byte[] source : List.of(expected, content(out))) {
           BytesReader in = new BytesReader().over(source, 0, source.length);
