@@ -38,6 +38,9 @@ final class Heat {
   /** A round in which the JIT compiler worked for less than this is taken to be warm. */
   private static final long QUIET_MILLIS = 25;
 
+  /** In a row, since a long compilation is counted only when it ends. */
+  private static final int QUIET_ROUNDS = 4;
+
   private Heat() {}
 
   /** Returns each entrant's nanoseconds of CPU for a row of each shape. */
@@ -135,14 +138,11 @@ final class Heat {
   }
 
   private static void warmUp(Contender contender, int mostRounds) throws IOException {
-    for (int round = 0, quiet = 0; quiet < 2 && round < mostRounds; round++) {
+    for (int round = 0, quiet = 0; quiet < QUIET_ROUNDS && round < mostRounds; round++) {
       long compiling = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
       double _ = round(contender);
-      quiet +=
-          ManagementFactory.getCompilationMXBean().getTotalCompilationTime() - compiling
-                  < QUIET_MILLIS
-              ? 1
-              : 0;
+      long compiled = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+      quiet = compiled - compiling < QUIET_MILLIS ? quiet + 1 : 0;
     }
   }
 
