@@ -129,7 +129,8 @@ public final class AuditSink implements Sink {
   }
 
   @Override
-  public void applyDdl(SourceName source, String ddl, Position watermark, Position next) {
+  public void applyDdl(
+      SourceName source, String ddl, Position watermark, Position next, Position alteredAt) {
     throw new IllegalStateException("An audit log follows no DDL");
   }
 

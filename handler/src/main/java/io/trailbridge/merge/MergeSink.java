@@ -180,7 +180,8 @@ public final class MergeSink implements Sink {
   }
 
   @Override
-  public void applyDdl(SourceName source, String ddl, Position watermark, Position next) {
+  public void applyDdl(
+      SourceName source, String ddl, Position watermark, Position next, Position alteredAt) {
     // Replayed DDL may come before an unfinished transaction, and so does not end it.
     if (next.isAfter(last)) {
       applier.mergeAllCommitted();
@@ -189,7 +190,7 @@ public final class MergeSink implements Sink {
     }
     backlog.shapes.clear();
     raiseClock(tail.clock + 1);
-    schemaChanges.apply(source, ddl, watermark, tail.clock);
+    schemaChanges.apply(source, ddl, watermark, alteredAt, tail.clock);
   }
 
   @Override

@@ -62,7 +62,7 @@ final class SchemaChanges {
         .isPresent();
   }
 
-  void apply(SourceName source, String ddl, Position watermark, long clock) {
+  void apply(SourceName source, String ddl, Position watermark, Position alteredAt, long clock) {
     TableRef table = services.targets().nameOf(source);
     if (catalog.find(table).isEmpty()) {
       return;
@@ -95,7 +95,7 @@ final class SchemaChanges {
             watermark, Stream.concat(recorded.ids().stream(), Stream.of(id)).toList(), dropped);
     state.commit(
         "follow DDL on " + table,
-        alteration.update().put(Slot.DDL, table, now),
+        alteration.update().put(Slot.DDL, table, now).put(Slot.ALTERED, table, alteredAt),
         alteration.statements());
     passed.put(table, now);
   }

@@ -43,6 +43,9 @@ public final class Pipeline {
   private boolean open;
   private boolean lastWasRollback;
 
+  /** The furthest operation of this run that was rolled back. */
+  private Position rolledBack = Position.START;
+
   public Pipeline(
       Settings settings,
       StateTable state,
@@ -103,7 +106,9 @@ public final class Pipeline {
       sink.endSourceTransaction(after.get());
     }
     commit();
-    HeldDdl.Statement statement = new HeldDdl.Statement(table, text, after.orElse(null));
+    HeldDdl.Statement statement =
+        new HeldDdl.Statement(
+            table, text, after.map(last -> Position.max(last, rolledBack)).orElse(null));
     if (after.isPresent() && heldDdl.isEmpty() && route(table).watermark().inTrail()) {
       applyDdl(statement, after.get().next(), route -> false);
     } else {
@@ -129,6 +134,7 @@ public final class Pipeline {
 
   public void rollback() {
     lastWasRollback = true;
+    rolledBack = Position.max(rolledBack, order.last().orElse(Position.START));
     sink.rollback();
     order.rollback();
     inTransaction.forEach(Route::rollback);
@@ -188,7 +194,7 @@ public final class Pipeline {
   }
 
   private Route newRoute(SourceName source) {
-    Route route = new Route(source, settings, targets, sink);
+    Route route = new Route(source, settings, targets, sink, state);
     route.requireSameSource(byTarget.computeIfAbsent(route.table(), table -> route).source());
     return route;
   }
@@ -222,7 +228,9 @@ public final class Pipeline {
     }
     Route route = route(statement.table());
     if (next.isAfter(route.watermark()) && !loadedLater.test(route)) {
-      sink.applyDdl(statement.table(), statement.text(), route.watermark(), next);
+      Position alteredAt =
+          Position.max(rolledBack.next(), next.equals(Position.END) ? Position.START : next);
+      sink.applyDdl(statement.table(), statement.text(), route.watermark(), next, alteredAt);
       route.unbind();
     }
   }

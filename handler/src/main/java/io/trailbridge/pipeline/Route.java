@@ -14,6 +14,8 @@ import io.trailbridge.schema.Blueprint;
 import io.trailbridge.schema.Layout;
 import io.trailbridge.schema.RowEncoder;
 import io.trailbridge.schema.Shape;
+import io.trailbridge.state.Slot;
+import io.trailbridge.state.StateTable;
 import io.trailbridge.table.Catalog;
 import io.trailbridge.table.Ownership;
 import io.trailbridge.table.Targets;
@@ -36,6 +38,10 @@ final class Route {
   private final Targets targets;
   private final Sink sink;
   private final Set<String> turnedToText = new HashSet<>();
+
+  /** A replay repeats rolled-back work too, which no longer fits a table that DDL has altered. */
+  private final Position alteredAt;
+
   private Position committed;
   private Position watermark;
   private boolean inTransaction;
@@ -46,7 +52,7 @@ final class Route {
 
   private record Binding(SourceTable definition, Shape shape, Sink.Writer writer) {}
 
-  Route(SourceName source, Settings settings, Targets targets, Sink sink) {
+  Route(SourceName source, Settings settings, Targets targets, Sink sink, StateTable state) {
     this.source = source;
     this.table = targets.nameOf(source);
     this.settings = settings;
@@ -54,6 +60,7 @@ final class Route {
     this.sink = sink;
     this.committed = sink.watermark(table);
     this.watermark = committed;
+    this.alteredAt = state.get(Slot.ALTERED, table).orElse(Position.START);
     if (committed.inTrail()) {
       sink.shape(table).ifPresent(shape -> requireSameSource(shape.source()));
     }
@@ -90,7 +97,9 @@ final class Route {
 
   /** Writes an operation, unless the table has it already. */
   void add(Operation operation, Position position) {
-    if (!position.isAfter(watermark) || isInLoad(operation)) {
+    if (!position.isAfter(watermark)
+        || (position.inTrail() && alteredAt.isAfter(position))
+        || isInLoad(operation)) {
       return;
     }
     Binding bound = binding;

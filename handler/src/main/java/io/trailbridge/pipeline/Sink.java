@@ -57,8 +57,13 @@ public interface Sink extends AutoCloseable {
   /** Whether the same statement is among the last that were applied to the table. */
   boolean hasApplied(TableRef table, String ddl);
 
-  /** Applies DDL that came between the table's watermark and a position, unless that was done. */
-  void applyDdl(SourceName source, String ddl, Position watermark, Position next);
+  /**
+   * Applies DDL that came between the table's watermark and a position, unless that was done.
+   *
+   * @param alteredAt what {@link Slot#ALTERED} records
+   */
+  void applyDdl(
+      SourceName source, String ddl, Position watermark, Position next, Position alteredAt);
 
   /** Returns the journal's end, or 0 if there is no journal. */
   long commit(Mark head);

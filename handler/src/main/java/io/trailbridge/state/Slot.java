@@ -26,9 +26,12 @@ public record Slot<T>(String kind, Class<T> type) {
   /** Present while a mirror's history table is in step with it, and tells since when. */
   public static final Slot<Instant> HISTORY = new Slot<>("history", Instant.class);
 
+  /** Where a mirror's last DDL came. Operations before that which it lacks were rolled back. */
+  public static final Slot<Position> ALTERED = new Slot<>("altered", Position.class);
+
   /** The kinds that have a row for each table. */
   public static final List<Slot<?>> PER_TABLE =
-      List.of(TABLE, SHAPE, STREAM, DDL, DROPPED, HISTORY);
+      List.of(TABLE, SHAPE, STREAM, DDL, DROPPED, HISTORY, ALTERED);
 
   static Stream<Slot<?>> all() {
     return Stream.concat(Stream.of(LEASE, PROGRESS, ORIGIN), PER_TABLE.stream());

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,10 +38,13 @@ class RandomWorkloadTest {
   private SplittableRandom random;
 
   static LongStream seeds() {
-    String[] range =
-        System.getProperty("seeds", Boolean.getBoolean("trailbridge.long") ? "1-500" : "1-8")
-            .split("-", 2);
-    return LongStream.rangeClosed(Long.parseLong(range[0]), Long.parseLong(range[1]));
+    // Seed 54 has DDL after a rollback, and then a restart from before both.
+    String usual = Boolean.getBoolean("trailbridge.long") ? "1-500" : "1-8,54";
+    return Pattern.compile(",")
+        .splitAsStream(System.getProperty("seeds", usual))
+        .map(range -> range.split("-", 2))
+        .flatMapToLong(ends ->
+            LongStream.rangeClosed(Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1])));
   }
 
   @ParameterizedTest
