@@ -38,6 +38,8 @@ public final class Database implements AutoCloseable {
     settings.setProperty("allow_community_extensions", "false");
     settings.setProperty("temp_directory", spill.toString());
     settings.setProperty("wal_autocheckpoint", "64MiB");
+    // With it, DuckDB 2.0 crashes on some MERGEs whose source has an outer join.
+    settings.setProperty("disabled_optimizers", "statistics_propagation");
     try {
       connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + file, settings);
       JavaCalls.register(connection);

@@ -38,8 +38,8 @@ class RandomWorkloadTest {
   private SplittableRandom random;
 
   static LongStream seeds() {
-    // Seed 54 has DDL after a rollback, and then a restart from before both.
-    String usual = Boolean.getBoolean("trailbridge.long") ? "1-500" : "1-8,54";
+    // Seed 54 replays rolled-back work from before DDL, and seed 130 can crash DuckDB.
+    String usual = Boolean.getBoolean("trailbridge.long") ? "1-500" : "1-8,54,130";
     return Pattern.compile(",")
         .splitAsStream(System.getProperty("seeds", usual))
         .map(range -> range.split("-", 2))
