@@ -161,12 +161,12 @@ final class Run implements AutoCloseable {
   }
 
   private Pipeline open(@Nullable String location) {
-    new Preflight(settings, google, state.table()).enforce();
+    Targets targets = new Targets(google, settings, state.table());
+    new Preflight(settings, google, targets, state.table()).enforce();
     google.datasets().ensure(state.table(), location);
     Claim claim = new Claim(state, folder, settings.pipeline());
     claim.take();
     claimed = true;
-    Targets targets = new Targets(google, settings, state.table());
     Services services = new Services(settings, google, state, folder, targets);
     if (settings.pipeline().skipInvalidRows()) {
       RowEncoder unused = targets.rejects(state.rejectsTable());

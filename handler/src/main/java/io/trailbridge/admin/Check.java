@@ -5,7 +5,6 @@ import io.trailbridge.change.Fault;
 import io.trailbridge.change.SourceName;
 import io.trailbridge.change.SourceTable;
 import io.trailbridge.change.TableRef;
-import io.trailbridge.config.MergeSettings;
 import io.trailbridge.config.Settings;
 import io.trailbridge.state.Claim;
 import io.trailbridge.state.PipelineFolder;
@@ -13,12 +12,10 @@ import io.trailbridge.state.Slot;
 import io.trailbridge.state.StateTable;
 import io.trailbridge.table.Catalog;
 import io.trailbridge.table.Targets;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -39,7 +36,7 @@ public final class Check {
   private final Google google;
   private final StateTable state;
   private final Targets targets;
-  private final Access access;
+
   private final List<Finding> findings = new ArrayList<>();
 
   private Check(Settings settings, Google google) {
@@ -47,7 +44,6 @@ public final class Check {
     this.google = google;
     this.state = new StateTable(google, settings);
     this.targets = new Targets(google, settings, state.table());
-    this.access = new Access(google);
   }
 
   /** Checks a pipeline, and the tables that it will be given, if they are known. */
@@ -58,26 +54,19 @@ public final class Check {
   }
 
   private Report run(List<SourceTable> sources) {
-    Preflight preflight = new Preflight(settings, google, state.table());
+    Preflight preflight = new Preflight(settings, google, targets, state.table());
     findings.addAll(preflight.journal());
     try {
-      findings.addAll(preflight.stateDataset());
+      findings.addAll(preflight.inGoogle());
     } catch (Fault unreachable) {
-      // Every other request would fail the same way.
       findings.add(Finding.problem(String.valueOf(unreachable.getMessage())));
       return new Report(findings, List.of());
     }
-    Finding.guard(findings, () -> findings.add(access.jobs(state.table())));
-    Finding.guard(findings, () -> access.requireCreatable(state.table()));
     Finding.guard(findings, this::checkState);
-    if (!settings.pipeline().auditLogMode()) {
-      Finding.guard(findings, this::checkMerging);
-    }
     Map<TableRef, SourceName> taken = new HashMap<>();
     List<TableReport> tables =
         sources.stream()
-            .map(source ->
-                new TableCheck(settings, google, state, targets, access, source).run(taken))
+            .map(source -> new TableCheck(settings, google, state, targets, source).run(taken))
             .toList();
     state.all(Slot.TABLE).keySet().stream()
         .filter(table -> !taken.containsKey(table))
@@ -89,35 +78,12 @@ public final class Check {
   private void checkState() {
     new Claim(state, PipelineFolder.toRead(settings.pipeline()), settings.pipeline()).verify();
     boolean hasRun = state.get(Slot.LEASE).isPresent();
-    if (hasRun) {
-      access.table(state.table()).ifPresent(findings::add);
-    }
+
     findings.add(
         Finding.ok(
             hasRun
                 ? "The journal folder agrees with " + state.table() + "."
                 : "Pipeline " + settings.pipeline().name() + " has not run yet."));
-  }
-
-  private void checkMerging() {
-    MergeSettings merge = settings.merge();
-    if (merge.interval().compareTo(Duration.ofMinutes(1)) < 0) {
-      findings.add(
-          Finding.note(
-              settings.pipeline().keyPrefix()
-                  + "mergeInterval is under a minute. Each merge bills at least 10 MB for every"
-                  + " table that it touches."));
-    }
-    MergeSettings.Bucket bucket = merge.bucket();
-    if (bucket != null) {
-      findings.addAll(
-          access.bucket(
-              bucket.name(),
-              google
-                  .datasets()
-                  .locationOf(state.table())
-                  .or(() -> Optional.ofNullable(settings.target().location()))));
-    }
   }
 
   private void checkWritten(TableRef table) {

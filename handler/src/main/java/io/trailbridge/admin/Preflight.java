@@ -2,15 +2,19 @@ package io.trailbridge.admin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.cloud.storage.Bucket;
 import io.trailbridge.bigquery.Google;
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.TableRef;
+import io.trailbridge.config.MergeSettings;
 import io.trailbridge.config.Settings;
 import io.trailbridge.state.PipelineFolder;
+import io.trailbridge.table.Targets;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,9 +34,11 @@ public final class Preflight {
 
   private final Settings settings;
   private final Google google;
+  private final Targets targets;
   private final TableRef stateTable;
 
-  public Preflight(Settings settings, Google google, TableRef stateTable) {
+  public Preflight(Settings settings, Google google, Targets targets, TableRef stateTable) {
+    this.targets = targets;
     this.settings = settings;
     this.google = google;
     this.stateTable = stateTable;
@@ -41,14 +47,15 @@ public final class Preflight {
   /** Logs what is worth knowing, and stops with all the problems that there are. */
   public void enforce() {
     List<Finding> findings = new ArrayList<>(journal());
-    findings.addAll(stateDataset());
+    findings.addAll(inGoogle());
     findings.stream()
         .filter(finding -> finding.level() == Finding.Level.NOTE)
         .forEach(note -> LOG.info("{}", note.text()));
     List<String> problems =
         findings.stream().filter(Finding::isProblem).map(Finding::text).toList();
     if (!problems.isEmpty()) {
-      throw new Fault(Fault.Kind.TABLE_SETUP, String.join("\n", problems));
+      throw new Fault(
+          Fault.Kind.START_UP, "The pipeline cannot start:\n  " + String.join("\n  ", problems));
     }
   }
 
@@ -89,7 +96,89 @@ public final class Preflight {
     return findings;
   }
 
-  List<Finding> stateDataset() {
+  /**
+   * Checks the state's dataset, the permissions and the bucket.
+   *
+   * @throws Fault if the first request is refused, since every other would be too
+   */
+  List<Finding> inGoogle() {
+    List<Finding> findings = new ArrayList<>(stateDataset());
+    Finding.guard(
+        findings,
+        () -> {
+          targets.access().requireJobs(stateTable);
+          targets.access().requireCreatable(stateTable);
+          if (settings.pipeline().checkPermissions()) {
+            findings.add(Finding.ok("Jobs can be run in project " + stateTable.project() + "."));
+          }
+        });
+    Finding.guard(
+        findings,
+        () -> {
+          if (targets.catalog().find(stateTable).isPresent()) {
+            targets.access().requireWritable(stateTable);
+          }
+        });
+    if (!settings.pipeline().auditLogMode()) {
+      Finding.guard(findings, () -> checkMerging(findings));
+    }
+    return findings;
+  }
+
+  private void checkMerging(List<Finding> findings) {
+    if (settings.merge().interval().compareTo(Duration.ofMinutes(1)) < 0) {
+      findings.add(
+          Finding.note(
+              key("mergeInterval")
+                  + " is under a minute. Each merge bills at least 10 MB for every table that it"
+                  + " touches."));
+    }
+    MergeSettings.Bucket bucket = settings.merge().bucket();
+    if (bucket != null) {
+      checkBucket(bucket.name(), findings);
+    }
+  }
+
+  private void checkBucket(String name, List<Finding> findings) {
+    try {
+      Optional<Bucket> bucket =
+          google
+              .retry()
+              .call(
+                  "read bucket " + name,
+                  () -> Optional.ofNullable(google.clients().storage().get(name)));
+      if (bucket.isEmpty()) {
+        findings.add(
+            Finding.ok(
+                "The bucket " + name + " will be created, which takes storage.buckets.create."));
+        return;
+      }
+      String location = bucket.get().getLocation();
+      google
+          .datasets()
+          .locationOf(stateTable)
+          .or(() -> Optional.ofNullable(settings.target().location()))
+          .filter(home -> !home.equalsIgnoreCase(location))
+          .ifPresent(home ->
+              findings.add(
+                  Finding.note(
+                      "The bucket is in %s and the datasets are in %s. Google may bill the transfer, or refuse the loads."
+                          .formatted(location, home))));
+    } catch (Fault hidden) {
+      // An account that may write objects need not be allowed to see the bucket itself.
+      findings.add(
+          Finding.note(
+              "The location of bucket "
+                  + name
+                  + " cannot be read. It should be that of the datasets."));
+    }
+    if (settings.pipeline().checkPermissions()) {
+      targets.access().requireBucket(name);
+      findings.add(Finding.ok("The bucket " + name + " can be written."));
+    }
+  }
+
+  private List<Finding> stateDataset() {
     String name = stateTable.project() + "." + stateTable.dataset();
     String wanted = settings.target().location();
     Optional<String> home = google.datasets().locationOf(stateTable);

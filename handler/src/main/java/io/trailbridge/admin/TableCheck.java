@@ -31,24 +31,20 @@ final class TableCheck {
   private final Google google;
   private final StateTable state;
   private final Targets targets;
-  private final Access access;
+
   private final SourceTable source;
   private final List<Finding> findings = new ArrayList<>();
   private final List<TableReport.Column> columns = new ArrayList<>();
   private String plan = "";
 
   TableCheck(
-      Settings settings,
-      Google google,
-      StateTable state,
-      Targets targets,
-      Access access,
-      SourceTable source) {
+      Settings settings, Google google, StateTable state, Targets targets, SourceTable source) {
+
     this.settings = settings;
     this.google = google;
     this.state = state;
     this.targets = targets;
-    this.access = access;
+
     this.source = source;
   }
 
@@ -155,11 +151,11 @@ final class TableCheck {
       throw Catalog.gone(blueprint.table());
     }
     targets.requireCreatable(blueprint);
-    access.requireCreatable(blueprint.table());
+    targets.access().requireCreatable(blueprint.table());
   }
 
   private void checkExisting(Blueprint blueprint, Shape shape, Layout found) {
-    access.table(found.table()).ifPresent(findings::add);
+    Finding.guard(findings, () -> targets.access().requireWritable(found.table()));
     List<String> missing =
         shape.columns().stream()
             .filter(Shape.Column::fromSource)

@@ -14,6 +14,7 @@ public final class Fault extends RuntimeException {
     NAME_CLASH,
     SCHEMA_CHANGE,
     DDL_NOT_UNDERSTOOD,
+    START_UP,
     TABLE_SETUP,
     TABLE_GONE,
     SECOND_WRITER,

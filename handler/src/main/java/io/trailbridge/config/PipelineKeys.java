@@ -77,6 +77,13 @@ final class PipelineKeys {
           "Stops when positions and commit numbers disagree, as after a re-created trail or a"
               + " rewound Extract. Set `false` only for a source whose commit numbers do not"
               + " rise.");
+  private static final Setting<Boolean> CHECK_PERMISSIONS =
+      SECTION.declare(
+          "checkPermissions",
+          Syntax.BOOLEAN,
+          "true",
+          "Tests the credentials' permissions before they are used. Set `false` if a grant has a"
+              + " condition, such as an object prefix, which the tests cannot see.");
   private static final Setting<List<String>> ACCEPT_DDL =
       SECTION.declare(
           "acceptDdl",
@@ -117,6 +124,7 @@ final class PipelineKeys {
         given.find(JOURNAL_DIRECTORY).orElseGet(PipelineKeys::besideCheckpoints).toAbsolutePath(),
         given.get(TRAIL_EPOCH),
         given.get(CHECK_COMMIT_ORDER),
+        given.get(CHECK_PERMISSIONS),
         given.get(INITIAL_LOAD),
         given.find(INITIAL_LOAD_CSN).orElse(null),
         given.get(SKIP_INVALID_ROWS),

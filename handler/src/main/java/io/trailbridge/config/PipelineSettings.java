@@ -22,6 +22,7 @@ public record PipelineSettings(
     Path journalDirectory,
     int trailEpoch,
     boolean checkCommitOrder,
+    boolean checkPermissions,
     boolean initialLoad,
     @Nullable String initialLoadCsn,
     boolean skipInvalidRows,

@@ -62,6 +62,10 @@ public abstract class SettableHandler extends AbstractHandler {
     values.put("checkCommitOrder", value);
   }
 
+  public void setCheckPermissions(String value) {
+    values.put("checkPermissions", value);
+  }
+
   public void setAcceptDdl(String value) {
     values.put("acceptDdl", value);
   }

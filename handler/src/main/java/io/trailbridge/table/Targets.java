@@ -33,12 +33,14 @@ public final class Targets {
   private final TableRef stateTable;
   private final Catalog catalog;
   private final Ownership ownership;
+  private final Access access;
 
   public Targets(Google google, Settings settings, TableRef stateTable) {
     this.google = google;
     this.settings = settings;
     this.stateTable = stateTable;
     this.catalog = new Catalog(google);
+    this.access = new Access(google, settings.pipeline());
     this.ownership = new Ownership(settings.pipeline(), stateTable);
   }
 
@@ -48,6 +50,10 @@ public final class Targets {
 
   public Ownership ownership() {
     return ownership;
+  }
+
+  public Access access() {
+    return access;
   }
 
   public TableRef nameOf(SourceName source) {
@@ -64,7 +70,11 @@ public final class Targets {
     TableRef table = blueprint.table();
     Map<String, String> labels = ownership.labels(blueprint.role());
     requireLocation(blueprint);
-    Layout found = catalog.find(table).orElseGet(() -> create(blueprint, labels));
+    Optional<Layout> existing = catalog.find(table);
+    if (existing.isPresent()) {
+      access.requireWritable(table);
+    }
+    Layout found = existing.orElseGet(() -> create(blueprint, labels));
     ownership.check(found, blueprint.role());
     Blueprint fitted =
         new Evolution(google, catalog, settings, blueprint, previous, settle).apply();

@@ -112,6 +112,11 @@ public final class LocalBigQuery implements AutoCloseable {
     service.setSwitches(switches);
   }
 
+  /** Leaves a permission out of the answers to {@code testIamPermissions}. Nothing enforces it. */
+  public void withhold(String permission) {
+    service.withhold(permission);
+  }
+
   public void setInterceptor(Interceptor interceptor) {
     service.setInterceptor(interceptor);
   }

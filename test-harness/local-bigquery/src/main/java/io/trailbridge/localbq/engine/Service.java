@@ -23,12 +23,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The parts of one running service, wired together. */
 public final class Service implements AutoCloseable {
@@ -46,6 +49,7 @@ public final class Service implements AutoCloseable {
   private final JobStore jobStore;
   private final Buckets buckets;
   private final Jobs jobs;
+  private final Set<String> withheld = ConcurrentHashMap.newKeySet();
   private volatile Switches switches = Switches.DEFAULT;
   private volatile Interceptor interceptor = Interceptor.NONE;
 
@@ -202,6 +206,19 @@ public final class Service implements AutoCloseable {
 
   public void setSwitches(Switches switches) {
     this.switches = switches;
+  }
+
+  public void withhold(String permission) {
+    withheld.add(permission);
+  }
+
+  /** The answer to a test of permissions. */
+  public ObjectNode granted(List<String> asked) {
+    ObjectNode reply = Json.object();
+    asked.stream()
+        .filter(permission -> !withheld.contains(permission))
+        .forEach(permission -> reply.withArrayProperty("permissions").add(permission));
+    return reply;
   }
 
   public void setInterceptor(Interceptor interceptor) {

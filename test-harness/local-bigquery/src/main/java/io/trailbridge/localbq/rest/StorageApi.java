@@ -61,9 +61,7 @@ record StorageApi(Service service, Uploads uploads) {
 
   private Reply permissions(Call call) {
     ObjectNode _ = service.buckets().bucket(call.part(0));
-    ObjectNode reply = Json.object();
-    List.of(call.parameter("permissions").split(",")).forEach(reply.putArray("permissions")::add);
-    return Reply.of(reply);
+    return Reply.of(service.granted(List.of(call.parameter("permissions").split(","))));
   }
 
   private Reply list(Call call) {

@@ -199,9 +199,8 @@ record TableApi(Service service) {
     return Reply.NO_CONTENT;
   }
 
-  /** There is no access control here, so a caller has whatever it asks about. */
   private Reply permissions(Call call) {
     Table _ = table(call);
-    return Reply.of(call.json().retain("permissions"));
+    return Reply.of(service.granted(Json.strings(call.json().path("permissions"))));
   }
 }

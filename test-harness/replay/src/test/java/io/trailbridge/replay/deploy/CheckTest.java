@@ -7,14 +7,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.trailbridge.localbq.Decision;
 import io.trailbridge.localbq.Failure;
 import io.trailbridge.replay.deploy.Deployment.Output;
+import io.trailbridge.replay.input.sql.SqlScript;
+import io.trailbridge.replay.replicat.Checkpoint;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckTest extends OnLocalBigQuery {
   private static final String OPTION = "trailbridge.table.CAR_STORE.ORDERS.";
+  private static final String DELETE = "COMMIT; DELETE FROM car_store.orders;";
   private static final String ORDERS =
       """
       CREATE TABLE car_store.orders (order_id NUMBER(9) PRIMARY KEY, part VARCHAR2(40));
@@ -56,7 +61,7 @@ class CheckTest extends OnLocalBigQuery {
             "The bucket staging can be written",
             "No problems.")
         .containsPattern("AMOUNT +NUMERIC +to be added");
-    staged.replay(ORDERS + "COMMIT; DELETE FROM car_store.orders;");
+    staged.replay(ORDERS + DELETE);
     assertThat(mirror.rows("SELECT * FROM CAR_STORE.ORDERS")).isEmpty();
   }
 
@@ -110,6 +115,52 @@ class CheckTest extends OnLocalBigQuery {
 
     assertThat(check(mirror).out())
         .containsPattern("problem .*Cannot " + purpose + ".*Access Denied");
+  }
+
+  @Test
+  void checkAndStartUpBothNameEveryPermissionThatIsLacking() {
+    Deployment staged = mirror.with("bucket", "staging");
+    staged.replay(ORDERS);
+    bigQuery.withhold("bigquery.tables.updateData");
+    bigQuery.withhold("storage.objects.delete");
+    String[] lacks = {
+      "lack bigquery.tables.updateData on my-project.trailbridge.RBQ_state. Grant"
+          + " roles/bigquery.dataEditor",
+      "lack storage.objects.delete on bucket staging. Grant roles/storage.objectUser"
+    };
+
+    assertThat(check(staged).out())
+        .contains(lacks)
+        .contains("updateData on my-project.CAR_STORE.ORDERS");
+    assertThatThrownBy(() -> staged.replay(ORDERS + DELETE))
+        .hasMessageStartingWith("[start-up]")
+        .hasMessageContainingAll(lacks);
+    assertThat(mirror.rows("SELECT PART FROM CAR_STORE.ORDERS")).containsExactly("tyre");
+
+    staged.with("checkPermissions", "false").replay(ORDERS + DELETE);
+    assertThat(mirror.rows("SELECT PART FROM CAR_STORE.ORDERS")).isEmpty();
+  }
+
+  @Test
+  void aTableThatCannotBeWrittenStopsReplicatBeforeItsFirstCommit() {
+    bigQuery.execute(
+        "CREATE SCHEMA `my-project.CAR_STORE`; CREATE TABLE CAR_STORE.ORDERS (ORDER_ID INT64)");
+    bigQuery.withhold("bigquery.tables.getData");
+    List<Checkpoint> acknowledged = new ArrayList<>();
+
+    assertThatThrownBy(() -> mirror.replay().progress(acknowledged::add).run(SqlScript.of(ORDERS)))
+        .hasMessageContaining("lack bigquery.tables.getData on my-project.CAR_STORE.ORDERS");
+    assertThat(acknowledged).isEmpty();
+  }
+
+  @Test
+  void theHandlerCreatesNothingIfItMayNotRunJobs() {
+    bigQuery.setInterceptor(request ->
+        request.startsJob() ? new Decision.Fail(Failure.ACCESS_DENIED) : Decision.PROCEED);
+
+    assertThatThrownBy(() -> mirror.replay(ORDERS))
+        .hasMessageContainingAll("[start-up]", "Cannot run jobs in project my-project");
+    assertThat(bigQuery.usage().calls()).doesNotContainKeys("datasets.insert", "tables.insert");
   }
 
   @Test
