@@ -194,7 +194,7 @@ final class Appender {
    * Recovers as a restart would. If a newer process ended the stream, registering another fails.
    */
   private void replaceStream(Shape shape) {
-    Position stored = streams.lastPosition(shape, requireNonNull(stream));
+    Position stored = streams.finish(shape, requireNonNull(stream)).last();
     unanswered.removeIf(chunk -> !chunk.last.isAfter(stored));
     Slot.OpenStream next = streams.create(table);
     register.accept(next, stored);

@@ -64,7 +64,7 @@ public final class AuditSink implements Sink {
   private AuditSink(Services services) {
     this.services = services;
     this.state = services.state();
-    this.streams = new Streams(services.google(), services.targets().catalog());
+    this.streams = new Streams(services);
     this.spill = new Spill(services.folder());
     this.head = state.progress().head();
   }
@@ -194,9 +194,11 @@ public final class AuditSink implements Sink {
   }
 
   private Update recover(TableRef table, Slot.OpenStream stream) {
-    Position last = streams.lastPosition(state.get(Slot.SHAPE, table).orElseThrow(), stream);
+    Streams.Stored stored = streams.finish(state.get(Slot.SHAPE, table).orElseThrow(), stream);
     Slot.TableProgress recorded = state.get(Slot.TABLE, table).orElseThrow();
-    return new Update().put(Slot.TABLE, table, recorded.reaching(last)).remove(Slot.STREAM, table);
+    return new Update()
+        .put(Slot.TABLE, table, recorded.advanced(stored.last(), recorded.time(), stored.counts()))
+        .remove(Slot.STREAM, table);
   }
 
   private void register(List<AuditTable> written) {

@@ -1,5 +1,7 @@
 package io.trailbridge.audit;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.cloud.bigquery.FieldValueList;
 import com.google.cloud.bigquery.storage.v1.StorageError;
 import com.google.cloud.bigquery.storage.v1.TableName;
@@ -9,11 +11,15 @@ import io.trailbridge.bigquery.Google;
 import io.trailbridge.bigquery.NotYet;
 import io.trailbridge.bigquery.Passing;
 import io.trailbridge.bigquery.Sql;
+import io.trailbridge.change.Counts;
 import io.trailbridge.change.Fault;
+import io.trailbridge.change.Operation;
 import io.trailbridge.change.Position;
 import io.trailbridge.change.TableRef;
 import io.trailbridge.config.ColumnType;
+import io.trailbridge.config.MetaColumn;
 import io.trailbridge.config.TableOptions;
+import io.trailbridge.pipeline.Services;
 import io.trailbridge.schema.Layout;
 import io.trailbridge.schema.OwnColumn;
 import io.trailbridge.schema.Shape;
@@ -29,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Creates write streams, and finds out how far an abandoned one got. */
 final class Streams {
@@ -41,6 +48,7 @@ final class Streams {
 
   private final Google google;
   private final Catalog catalog;
+  private final List<MetaColumn> metaColumns;
   private final SecureRandom random = new SecureRandom();
 
   /** What finalizing tells of a stream. */
@@ -54,11 +62,15 @@ final class Streams {
   }
 
   /** A stream's rows as one query saw them, at a time by Google's clock. */
-  private record Look(long rows, Position latest, Instant now) {}
+  private record Look(long rows, Stored stored, Instant now) {}
 
-  Streams(Google google, Catalog catalog) {
-    this.google = google;
-    this.catalog = catalog;
+  /** What a stream wrote. Its changes are counted only if the table records their kinds. */
+  record Stored(Position last, Counts counts) {}
+
+  Streams(Services services) {
+    this.google = services.google();
+    this.catalog = services.targets().catalog();
+    this.metaColumns = services.settings().target().metaColumns();
   }
 
   Slot.OpenStream create(TableRef table) {
@@ -82,14 +94,14 @@ final class Streams {
   }
 
   /**
-   * Finalizes a stream, and returns the position of its last row. The order matters: finalizing
-   * stops a request that is still on its way from landing after the query.
+   * Finalizes a stream, and reads what it wrote. The order matters: finalizing stops a request that
+   * is still on its way from landing after the query.
    */
-  Position lastPosition(Shape shape, Slot.OpenStream stream) {
+  Stored finish(Shape shape, Slot.OpenStream stream) {
     String purpose = "find the last row of " + shape.table();
     End end = google.retry().call(purpose, () -> end(stream));
     if (end.equals(new End.Counted(0))) {
-      return Position.START;
+      return new Stored(Position.START, new Counts());
     }
     List<Look> looks = new ArrayList<>();
     return google
@@ -101,7 +113,7 @@ final class Streams {
               Optional<String> doubt = doubt(end, stream, look, looks);
               looks.add(look);
               if (doubt.isEmpty()) {
-                return look.latest;
+                return look.stored;
               }
               if (look.now.isBefore(looks.get(0).now.plus(MAX_DELAY))) {
                 throw new NotYet(doubt.get());
@@ -156,8 +168,46 @@ final class Streams {
     long rows = found.get("visible").getLongValue();
     return new Look(
         rows,
-        rows == 0 ? Position.START : Position.parse(found.get("latest").getStringValue()),
+        new Stored(
+            rows == 0 ? Position.START : Position.parse(found.get("latest").getStringValue()),
+            counts(found)),
         CivilTime.instant(found.get("now").getLongValue()));
+  }
+
+  private static Counts counts(FieldValueList found) {
+    Counts counts = new Counts();
+    for (Operation.Kind kind : Operation.Kind.values()) {
+      counts.add(Counts.Counter.of(kind), found.get(kind + "_rows").getLongValue());
+    }
+    long keyChanges = found.get("key_changes").getLongValue();
+    counts.add(Counts.Counter.DELETES, -keyChanges);
+    counts.add(Counts.Counter.INSERTS, -keyChanges);
+    counts.add(Counts.Counter.UPDATES, keyChanges);
+    return counts;
+  }
+
+  /** A key change is a delete, and an insert whose sequence is odd. */
+  private String countsByKind(Shape shape) {
+    String letter =
+        shape.columns().stream()
+            .filter(this::holdsKind)
+            .map(column -> "t." + Sql.name(column.name()))
+            .findFirst()
+            .orElse("''");
+    return Stream.of(Operation.Kind.values())
+            .map(kind -> "COUNTIF(%s = '%s') AS %s_rows, ".formatted(letter, kind.letter(), kind))
+            .collect(joining())
+        + "COUNTIF(%s = 'I' AND MOD(CAST(SUBSTR(t.%s, -1) AS INT64), 2) = 1) AS key_changes"
+            .formatted(letter, Sql.name(shape.nameOf(OwnColumn.SEQUENCE)));
+  }
+
+  private boolean holdsKind(Shape.Column column) {
+    return !column.fromSource()
+        && column.type() == ColumnType.STRING
+        && metaColumns.stream()
+            .anyMatch(meta ->
+                meta.keyword() == MetaColumn.Keyword.OP_TYPE
+                    && meta.name().equals(column.origin()));
   }
 
   private String countSql(Shape shape, Slot.OpenStream stream) {
@@ -166,13 +216,14 @@ final class Streams {
     String unit = layout.partitioning() instanceof TableOptions.ByTime time ? time.unit() : "";
     int days = unit.equals("YEAR") ? 367 : unit.equals("MONTH") ? 32 : 2;
     String since =
-        Values.timeText(CivilTime.micros(stream.created().minus(Duration.ofDays(days)))) + "+00";
+        Values.timestampText(CivilTime.micros(stream.created().minus(Duration.ofDays(days))));
     return """
-    SELECT COUNT(*) AS visible, MAX(t.%s) AS latest, UNIX_MICROS(CURRENT_TIMESTAMP()) AS now
-    FROM %s AS t WHERE t.%s = %s AND %s\
+    SELECT COUNT(*) AS visible, MAX(t.%s) AS latest, UNIX_MICROS(CURRENT_TIMESTAMP()) AS now, %s
+        FROM %s AS t WHERE t.%s = %s AND %s\
     """
         .formatted(
             Sql.name(shape.nameOf(OwnColumn.SEQUENCE)),
+            countsByKind(shape),
             Sql.table(shape.table()),
             Sql.name(shape.nameOf(OwnColumn.STREAM)),
             stream.tag(),

@@ -56,10 +56,6 @@ final class HistorySql {
 
   /** Makes the mirror's rows the current versions, from a time that no version is later than. */
   List<String> seed(Layout mirror, long clock) {
-    String alive =
-        shape.keepsDeletedRows()
-            ? "t." + Sql.name(shape.nameOf(OwnColumn.DELETED)) + " IS NOT TRUE"
-            : "TRUE";
     return List.of(
         "DELETE FROM %s AS t WHERE t.%s AND t.%s = %s AND %s"
             .formatted(table, isCurrent, validFrom, time(clock), TableSql.everyRow(layout, "t")),
@@ -72,7 +68,7 @@ final class HistorySql {
                     shape.columns().stream().map(column -> "t." + Sql.name(column.name()))),
                 time(clock),
                 Sql.table(mirror.table()),
-                alive,
+                MirrorSql.alive(shape),
                 TableSql.everyRow(mirror, "t")));
   }
 
@@ -90,6 +86,6 @@ final class HistorySql {
   }
 
   private static String time(long clock) {
-    return Sql.literal(ColumnType.TIMESTAMP, Values.timeText(clock) + "+00");
+    return Sql.literal(ColumnType.TIMESTAMP, Values.timestampText(clock));
   }
 }

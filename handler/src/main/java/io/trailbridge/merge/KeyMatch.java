@@ -4,7 +4,6 @@ import io.trailbridge.bigquery.Sql;
 import io.trailbridge.config.ColumnType;
 import io.trailbridge.fold.KeyRange;
 import io.trailbridge.schema.Layout;
-import io.trailbridge.schema.OwnColumn;
 import io.trailbridge.schema.Shape;
 import io.trailbridge.stage.StagedColumns;
 import io.trailbridge.table.TableSql;
@@ -71,13 +70,6 @@ record KeyMatch(Shape shape, Layout layout, KeyRange range, UnaryOperator<String
   boolean bounds(String column) {
     return IntStream.of(shape.keyIndexes())
         .anyMatch(i -> name(i).equalsIgnoreCase(column) && isBounded(i));
-  }
-
-  /** The condition that a row of the table as {@code t} is not a deleted one that is kept. */
-  String alive() {
-    return shape.keepsDeletedRows()
-        ? "t." + Sql.name(shape.nameOf(OwnColumn.DELETED)) + " IS NOT TRUE"
-        : "TRUE";
   }
 
   String target(int column) {

@@ -74,7 +74,7 @@ final class KeylessSql {
             String.join(", ", old),
             MirrorSql.REMOVE,
             match.on(),
-            match.alive(),
+            MirrorSql.alive(shape),
             String.join(", ", kept),
             wanted,
             MirrorSql.checked(wanted, "TRUE", care),

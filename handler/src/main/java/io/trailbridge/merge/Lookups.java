@@ -61,7 +61,7 @@ final class Lookups {
                 Sql.table(shape.table()),
                 staged.select(layout),
                 match.on(),
-                match.alive());
+                MirrorSql.alive(shape));
     keys.assumeEmpty();
     query(
         sql,

@@ -70,10 +70,16 @@ final class MirrorSql {
         : value;
   }
 
+  /** The condition that a row of the table as {@code t} is not a deleted one that is kept. */
+  static String alive(Shape shape) {
+    return shape.keepsDeletedRows()
+        ? "t." + Sql.name(shape.nameOf(OwnColumn.DELETED)) + " IS NOT TRUE"
+        : "TRUE";
+  }
+
   static String truncate(Shape shape, Layout layout) {
     if (shape.keepsDeletedRows()) {
-      String deleted = shape.nameOf(OwnColumn.DELETED);
-      return TableSql.update(layout, deleted, "TRUE", "t." + Sql.name(deleted) + " IS NOT TRUE");
+      return TableSql.update(layout, shape.nameOf(OwnColumn.DELETED), "TRUE", alive(shape));
     }
     return layout.requiresPartitionFilter()
         ? "DELETE FROM %s AS t WHERE %s"
@@ -143,7 +149,7 @@ final class MirrorSql {
           "t.%s = %s"
               .formatted(
                   Sql.name(shape.nameOf(OwnColumn.DELETED)),
-                  checked(match.alive() + " OR NOT (" + needsRow + ")", "s.gone", care)));
+                  checked(alive(shape) + " OR NOT (" + needsRow + ")", "s.gone", care)));
       clauses =
           """
           WHEN MATCHED AND (%6$s OR NOT (%5$s AND s.gone)) THEN UPDATE SET %2$s
@@ -162,7 +168,7 @@ final class MirrorSql {
                 list(names.stream()),
                 list(values.stream()),
                 "",
-                match.alive()));
+                alive(shape)));
   }
 
   /**
@@ -200,7 +206,7 @@ final class MirrorSql {
             list(old.stream()),
             Sql.table(shape.table()),
             match.bounds(),
-            match.alive(),
+            alive(shape),
             DERIVE,
             match.equal(
                 column -> "o." + StagedColumns.value(column),

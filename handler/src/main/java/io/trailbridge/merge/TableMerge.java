@@ -33,6 +33,8 @@ final class TableMerge {
   /** What a table adds to a transaction. */
   record Work(TableRef table, List<String> statements, Update update, Set<TableRef> mutated) {}
 
+  private record Rejected(RowEncoder encoder, Part rows) {}
+
   private final TableBatch batch;
   private final Shape shape;
   private final Services services;
@@ -44,7 +46,7 @@ final class TableMerge {
   private @Nullable Part keys;
   private @Nullable Part rows;
   private @Nullable Part versions;
-  private @Nullable Part rejects;
+  private @Nullable Rejected rejects;
 
   TableMerge(TableBatch batch, Services services, Costs costs, Care care) {
     this.batch = batch;
@@ -91,14 +93,19 @@ final class TableMerge {
     if (batch.rejected.count() > 0 || orphans.exist()) {
       RowEncoder encoder = services.targets().rejects(services.state().rejectsTable());
       rejects =
-          new Part(
-              encoder.shape(),
-              fold.keys(),
-              layout.kmsKey(),
-              batch.rejected.bytes(),
-              out -> orphans.forEachReject(encoder, out));
+          new Rejected(
+              encoder,
+              new Part(
+                  encoder.shape(),
+                  fold.keys(),
+                  layout.kmsKey(),
+                  batch.rejected.bytes(),
+                  out -> orphans.forEachReject(encoder, out)));
     }
-    return Stream.of(Optional.of(rows), Optional.ofNullable(versions), Optional.ofNullable(rejects))
+    return Stream.of(
+            Optional.of(rows),
+            Optional.ofNullable(versions),
+            Optional.ofNullable(rejects).map(Rejected::rows))
         .flatMap(Optional::stream);
   }
 
@@ -144,8 +151,8 @@ final class TableMerge {
               : inserts ? mirror.insertNew(staged) : List.of(mirror.merge(staged)));
     }
     if (rejects != null) {
-      RowEncoder table = services.targets().rejects(services.state().rejectsTable());
-      statements.add(MirrorSql.insert(rejects, table.shape(), table.layout()));
+      RowEncoder table = rejects.encoder;
+      statements.add(MirrorSql.insert(rejects.rows, table.shape(), table.layout()));
       mutated.add(table.shape().table());
     }
     update.put(Slot.TABLE, shape.table(), costs.addTo(shape.table(), batch.after()));

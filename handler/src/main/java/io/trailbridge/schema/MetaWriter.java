@@ -129,7 +129,7 @@ final class MetaWriter {
   }
 
   static String utc(Instant time) {
-    return Values.timeText(CivilTime.micros(time)) + "+00";
+    return Values.timestampText(CivilTime.micros(time));
   }
 
   private boolean takeFirstRow() {

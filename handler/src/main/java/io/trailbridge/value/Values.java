@@ -29,7 +29,7 @@ public final class Values {
           DateTimeFormatter.ISO_LOCAL_TIME.format(
               LocalTime.ofNanoOfDay(CivilTime.microsOfDay(number) * 1000));
       case DATETIME -> timeText(CivilTime.epochMicros(number));
-      case TIMESTAMP -> timeText(number) + "+00";
+      case TIMESTAMP -> timestampText(number);
       case NUMERIC, BIGNUMERIC ->
           new BigDecimal(unscaled(field), Numbers.scaleOf(type))
               .stripTrailingZeros()
@@ -51,8 +51,12 @@ public final class Values {
     };
   }
 
-  /** An instant's date and time in UTC. */
-  public static String timeText(long epochMicros) {
+  /** An instant as a TIMESTAMP literal spells it. */
+  public static String timestampText(long epochMicros) {
+    return timeText(epochMicros) + "+00";
+  }
+
+  private static String timeText(long epochMicros) {
     return CivilTime.instant(epochMicros).toString().replace('T', ' ').replace("Z", "");
   }
 

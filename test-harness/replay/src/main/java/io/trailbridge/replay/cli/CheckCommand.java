@@ -5,12 +5,10 @@ import io.trailbridge.admin.Finding;
 import io.trailbridge.admin.TableReport;
 import io.trailbridge.change.SourceTable;
 import io.trailbridge.localbq.QueryResult.Column;
-import io.trailbridge.replay.input.defgen.Definitions;
 import io.trailbridge.replay.params.Parameters;
 import io.trailbridge.replay.replicat.Operations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +20,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -47,11 +44,7 @@ final class CheckCommand implements Callable<Integer> {
   @Spec CommandSpec command;
   @Mixin Target target;
 
-  @Option(
-      names = "--defs",
-      paramLabel = "FILE.def",
-      description = "A DEFGEN file. Each mapped table in it is checked and described.")
-  @Nullable Path definitionFile;
+  @Mixin DefinitionsOption definitions;
 
   @Override
   public Integer call() {
@@ -78,12 +71,7 @@ final class CheckCommand implements Callable<Integer> {
 
   private List<SourceTable> sources() {
     Optional<Parameters> parameters = target.parameters();
-    return Optional.ofNullable(definitionFile)
-        .or(() -> parameters.flatMap(Parameters::sourceDefs))
-        .map(Definitions::read)
-        .orElse(Definitions.NONE)
-        .tables()
-        .stream()
+    return definitions.read(parameters).tables().stream()
         .flatMap(
             table -> parameters.map(file -> file.targetsOf(table)).orElse(List.of(table)).stream())
         .map(Operations::metaData)

@@ -4,15 +4,15 @@ import io.trailbridge.replay.input.Input;
 import io.trailbridge.replay.input.Inputs;
 import io.trailbridge.replay.input.TrailEvent;
 import io.trailbridge.replay.input.TrailEvent.RowChange;
-import io.trailbridge.replay.input.defgen.Definitions;
 import io.trailbridge.replay.input.json.JsonWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -37,11 +37,7 @@ final class InspectCommand implements Runnable {
 
   @Spec CommandSpec command;
 
-  @Option(
-      names = "--defs",
-      paramLabel = "FILE.def",
-      description = "A DEFGEN file with the tables' types and keys.")
-  @Nullable Path definitionFile;
+  @Mixin DefinitionsOption definitions;
 
   @Option(
       names = "--format",
@@ -56,11 +52,11 @@ final class InspectCommand implements Runnable {
   public void run() {
     PrintWriter out = command.commandLine().getOut();
     PrintWriter err = command.commandLine().getErr();
-    Definitions definitions =
-        definitionFile == null ? Definitions.NONE : Definitions.read(definitionFile);
     Input input =
         Inputs.open(
-            inputs, new Inputs.Options(definitions, notice -> err.println("note: " + notice)));
+            inputs,
+            new Inputs.Options(
+                definitions.read(Optional.empty()), notice -> err.println("note: " + notice)));
     TrailSummary summary = TrailSummary.of(input);
     switch (view) {
       case TABLE -> summary.print(out);

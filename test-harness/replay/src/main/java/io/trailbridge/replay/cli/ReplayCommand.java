@@ -2,7 +2,6 @@ package io.trailbridge.replay.cli;
 
 import io.trailbridge.replay.input.Input;
 import io.trailbridge.replay.input.Inputs;
-import io.trailbridge.replay.input.defgen.Definitions;
 import io.trailbridge.replay.input.sql.Images;
 import io.trailbridge.replay.params.Parameters;
 import io.trailbridge.replay.replicat.Delivery;
@@ -43,11 +42,7 @@ final class ReplayCommand implements Runnable {
   @ParentCommand Main main;
   @Mixin Target target;
 
-  @Option(
-      names = "--defs",
-      paramLabel = "FILE.def",
-      description = "A DEFGEN file with the tables' types and keys.")
-  @Nullable Path definitionFile;
+  @Mixin DefinitionsOption definitions;
 
   @Option(
       names = "--group-ops",
@@ -88,12 +83,7 @@ final class ReplayCommand implements Runnable {
     PrintWriter err = command.commandLine().getErr();
     Consumer<String> notices = notice -> err.println("note: " + notice);
     Optional<Parameters> parameters = target.parameters();
-    Definitions definitions =
-        Optional.ofNullable(definitionFile)
-            .or(() -> parameters.flatMap(Parameters::sourceDefs))
-            .map(Definitions::read)
-            .orElse(Definitions.NONE);
-    Input input = Inputs.open(inputs, new Inputs.Options(definitions, notices));
+    Input input = Inputs.open(inputs, new Inputs.Options(definitions.read(parameters), notices));
 
     try (Target.Session session = target.open()) {
       Replay replay = session.replay().images(images);

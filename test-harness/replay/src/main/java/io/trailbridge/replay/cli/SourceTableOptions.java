@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -28,12 +29,7 @@ final class SourceTableOptions {
       description = "The source table, by its name before any MAP.")
   String name;
 
-  @Option(
-      names = "--defs",
-      paramLabel = "FILE.def",
-      description =
-          "A DEFGEN file with the table's types and key. Default: the parameter file's SOURCEDEFS.")
-  @Nullable Path definitionFile;
+  @Mixin DefinitionsOption definitions;
 
   @Option(
       names = {"--csn", "--scn"},
@@ -49,8 +45,8 @@ final class SourceTableOptions {
       throw wrongCall("--csn cannot be negative");
     }
     Path file =
-        Optional.ofNullable(definitionFile)
-            .or(() -> parameters.flatMap(Parameters::sourceDefs))
+        definitions
+            .file(parameters)
             .orElseThrow(() -> wrongCall("Give the table's types and key with --defs"));
     QualifiedName wanted =
         TableNames.parse(name)

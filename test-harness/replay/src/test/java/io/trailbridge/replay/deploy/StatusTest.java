@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +32,33 @@ class StatusTest extends OnLocalBigQuery {
       UPDATE shop.busy SET share_of = 2 WHERE id > 1;
       DELETE FROM shop.busy WHERE id = 3;
       """;
+
+  @Test
+  void anAuditLogCountsWhatItWroteBeforeACrash() {
+    AtomicBoolean crashed = new AtomicBoolean();
+    audit
+        .replay()
+        .crashes(step -> step.name().equals("destroy") && !crashed.getAndSet(true))
+        .run(
+            SqlScript.of(
+                CHANGES + "UPDATE shop.busy SET id = 9 WHERE id = 1; TRUNCATE TABLE shop.quiet;"));
+
+    JsonNode total =
+        JsonMapper.shared()
+            .readTree(
+                audit
+                    .command("status", "--format", "jsonl")
+                    .out()
+                    .lines()
+                    .findFirst()
+                    .orElseThrow());
+
+    assertThat(crashed).isTrue();
+    assertThat(
+            Stream.of("inserts", "updates", "deletes", "truncates")
+                .map(name -> total.get(name).asLong()))
+        .containsExactly(4L, 3L, 1L, 1L);
+  }
 
   @ParameterizedTest
   @ValueSource(strings = {"true", "false"})
