@@ -10,7 +10,7 @@ public record Google(Clients clients, Retry retry, Workers workers, Datasets dat
     Clients clients = Clients.open(settings.connection());
     Retry retry = new Retry();
     Datasets datasets = new Datasets(clients, retry, settings);
-    Jobs jobs = new Jobs(clients, retry, datasets, settings.pipeline().name());
+    Jobs jobs = new Jobs(clients, retry, datasets, settings.pipeline().name(), Jobs.SLOW_JOB);
     return new Google(clients, retry, new Workers(), datasets, jobs);
   }
 

@@ -42,18 +42,22 @@ import java.util.function.Consumer;
 public final class Jobs {
   private static final int CONFLICT = 409;
   private static final long MAX_POLL_MILLIS = 1000;
-  private static final Duration SLOW_JOB = Duration.ofMinutes(5);
+
+  /** A job that runs for longer shows in the log and the status. */
+  static final Duration SLOW_JOB = Duration.ofMinutes(5);
 
   private final Clients clients;
   private final Retry retry;
   private final Datasets datasets;
   private final String pipeline;
+  private final Duration slow;
 
-  Jobs(Clients clients, Retry retry, Datasets datasets, String pipeline) {
+  Jobs(Clients clients, Retry retry, Datasets datasets, String pipeline, Duration slow) {
     this.clients = clients;
     this.retry = retry;
     this.datasets = datasets;
     this.pipeline = pipeline;
+    this.slow = slow;
   }
 
   /** Lets a creation pass that found the thing already there. */
@@ -173,13 +177,13 @@ public final class Jobs {
   private Job awaitSuccess(String purpose, JobId id, Optional<Job> started) {
     Job job =
         started.filter(known -> known.getStatus() != null).orElseGet(() -> reload(purpose, id));
-    job = poll(purpose, job, SLOW_JOB);
+    job = poll(purpose, job, slow);
     if (!isDone(job)) {
-      Job slow = job;
+      Job running = job;
       retry.awaiting(
           "%s: job %s has run for over %s minutes"
-              .formatted(purpose, id.getJob(), SLOW_JOB.toMinutes()),
-          () -> poll(purpose, slow, ChronoUnit.FOREVER.getDuration()));
+              .formatted(purpose, id.getJob(), slow.toMinutes()),
+          () -> poll(purpose, running, ChronoUnit.FOREVER.getDuration()));
       job = reload(purpose, id);
     }
     BigQueryError error = job.getStatus().getError();

@@ -8,9 +8,17 @@ import io.trailbridge.localbq.Interceptor;
 import io.trailbridge.localbq.Request;
 import io.trailbridge.replay.replicat.CrashPlan.Moment;
 import io.trailbridge.replay.replicat.CrashPlan.Step;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +80,9 @@ final class Crashes implements Interceptor {
   synchronized void restart() {
     requireNonNull(journalAtCrash).moveBack();
     journalAtCrash = null;
+    if (history.getLast().number() % 2 == 1) {
+      tearJournal(new Random(steps));
+    }
   }
 
   synchronized List<Step> history() {
@@ -89,5 +100,22 @@ final class Crashes implements Interceptor {
       journalAtCrash = FolderCopy.of(journal);
     }
     return isDead();
+  }
+
+  /** Leaves some bytes at the journal's end, as a power cut does in the middle of a write. */
+  private void tearJournal(Random random) {
+    byte[] torn = new byte[random.nextInt(1, 200)];
+    random.nextBytes(torn);
+    try (Stream<Path> files = Files.exists(journal) ? Files.list(journal) : Stream.empty()) {
+      Optional<Path> newest =
+          files
+              .filter(file -> file.getFileName().toString().startsWith("journal-"))
+              .max(Comparator.naturalOrder());
+      if (newest.isPresent()) {
+        Files.write(newest.get(), torn, StandardOpenOption.APPEND);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

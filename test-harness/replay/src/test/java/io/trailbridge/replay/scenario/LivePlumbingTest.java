@@ -42,9 +42,19 @@ class LivePlumbingTest {
     bigQuery.setSwitches(on ? Switches.OPPOSITE : Switches.DEFAULT);
 
     try (RemoteSite site = site()) {
-      assertThat(new Probes(site).answers())
+      Probes probes = new Probes(site);
+      assertThat(probes.answers())
           .hasSize(4)
           .allSatisfy((Switch _, Boolean answer) -> assertThat(answer).isEqualTo(on));
+      assertThat(probes.expiredStreamFinalizes(bigQuery.clock()::advance)).isEqualTo(on);
+    }
+  }
+
+  @Test
+  void reportsARefusalOfTableDefinitions() throws InterruptedException {
+    try (RemoteSite site = site()) {
+      assertThat(new Probes(site).refusalOfTableDefinitions().orElseThrow())
+          .contains("tableDefinitions");
     }
   }
 

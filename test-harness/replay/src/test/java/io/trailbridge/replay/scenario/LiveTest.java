@@ -3,6 +3,8 @@ package io.trailbridge.replay.scenario;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.trailbridge.localbq.Switch;
 import io.trailbridge.replay.replicat.HandlerProperties;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs on a real Google project, and only under {@code -Plive}. See docs/testing.md. */
@@ -37,7 +40,7 @@ class LiveTest {
   }
 
   @Test
-  void answersWhatTheDocumentsLeaveOpen() throws IOException {
+  void answersWhatTheDocumentsLeaveOpen() throws IOException, InterruptedException {
     try (RemoteSite site = site()) {
       Probes probes = new Probes(site);
       String answers =
@@ -45,7 +48,9 @@ class LiveTest {
       Files.writeString(
           Path.of("target/live-findings.txt"),
           answers
-              + "\nTen updates to a mirror of 500 MB:\n"
+              + "tableDefinitions in a script: "
+              + probes.refusalOfTableDefinitions().orElse("accepted")
+              + "\n\nTen updates to a mirror of 500 MB:\n"
               + probes.reportOfASmallMerge(MIRROR_ROWS));
 
       assertThat(
@@ -53,6 +58,24 @@ class LiveTest {
                   .orElseThrow()
                   .values())
           .containsExactly(List.of("10"));
+    }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(
+      named = "awaitExpiry",
+      matches = "true",
+      disabledReason = "It takes over three days")
+  void answersWhetherAnExpiredStreamFinalizes() throws IOException {
+    try (RemoteSite site = site()) {
+      boolean finalizes =
+          new Probes(site).expiredStreamFinalizes(Uninterruptibles::sleepUninterruptibly);
+      Files.writeString(
+          Path.of("target/live-expiry.txt"),
+          Switch.EXPIRED_STREAM_FINALIZES + "=" + finalizes + "\n");
+      assertThat(site.query("SELECT value FROM `probes.expired`").orElseThrow().values())
+          .as("the rows outlast their stream")
+          .hasSize(1);
     }
   }
 

@@ -6,6 +6,9 @@ import com.google.api.gax.grpc.GrpcCallContext;
 import com.google.api.gax.rpc.ApiException;
 import com.google.api.gax.rpc.BidiStream;
 import com.google.cloud.bigquery.BigQueryException;
+import com.google.cloud.bigquery.ExternalTableDefinition;
+import com.google.cloud.bigquery.FormatOptions;
+import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.storage.v1.AppendRowsRequest;
 import com.google.cloud.bigquery.storage.v1.AppendRowsResponse;
 import com.google.cloud.bigquery.storage.v1.BigQueryWriteClient;
@@ -18,10 +21,13 @@ import com.google.protobuf.Int64Value;
 import io.trailbridge.localbq.Switch;
 import io.trailbridge.replay.input.sql.SqlScript;
 import io.trailbridge.replay.replicat.HandlerProperties;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Asks a BigQuery the questions that Google's documents leave open, and answers each as the {@link
@@ -29,6 +35,12 @@ import java.util.Map;
  */
 final class Probes {
   private static final DescriptorProto ROW = Int64Value.getDescriptor().toProto();
+
+  private static final Duration PAST_EXPIRY = Duration.ofDays(3).plusHours(6);
+
+  /** One of the samples that Google publishes for its own tutorials. */
+  private static final String PUBLIC_AVRO =
+      "gs://cloud-samples-data/bigquery/us-states/us-states.avro";
 
   private final RemoteSite site;
   private final BigQueryWriteClient writer;
@@ -46,6 +58,29 @@ final class Probes {
             Switch.SECOND_CONNECTION_ENDS_FIRST, secondConnectionEndsFirst(),
             Switch.TRANSACTIONS_MISS_FRESH_ROWS, transactionsMissFreshRows(),
             Switch.TRUNCATE_FRESH_ROWS, truncatesFreshRows()));
+  }
+
+  /** Leaves a stream idle until it must have expired. The argument passes that much time. */
+  boolean expiredStreamFinalizes(Consumer<Duration> wait) {
+    String stream = streamWithARow("expired");
+    wait.accept(PAST_EXPIRY);
+    return !fails(() -> writer.finalizeWriteStream(stream));
+  }
+
+  /** Why a script cannot read a temporary external table, if it cannot. */
+  Optional<String> refusalOfTableDefinitions() throws InterruptedException {
+    QueryJobConfiguration script =
+        QueryJobConfiguration.newBuilder(
+                "BEGIN TRANSACTION; SELECT COUNT(*) FROM states; COMMIT TRANSACTION;")
+            .addTableDefinition(
+                "states", ExternalTableDefinition.of(PUBLIC_AVRO, FormatOptions.avro()))
+            .build();
+    try {
+      site.clients().bigQuery().query(script);
+      return Optional.empty();
+    } catch (BigQueryException e) {
+      return Optional.of(e.getMessage());
+    }
   }
 
   /**
