@@ -17,6 +17,7 @@ import io.trailbridge.journal.Journal;
 import io.trailbridge.journal.JournalReader;
 import io.trailbridge.schema.OwnColumn;
 import io.trailbridge.schema.Shape;
+import io.trailbridge.state.Head;
 import io.trailbridge.state.Lease;
 import io.trailbridge.state.PipelineFolder;
 import io.trailbridge.state.Slot;
@@ -40,7 +41,11 @@ class StoredFormatTest {
 
   /** One commit of one source transaction, which updates a row of two columns. */
   private static final String JOURNAL =
-      "e7a810570000002001420bc6e6b3b2efeb91030139017855030307a40f048200082a830002082b0145";
+      "90c5c3ae0000002701420bc6e6b3b2efeb9103013901785503070000000c00a407000010008200082a830002082b0145";
+
+  /** Its last two bytes are left from a longer one. */
+  private static final String HEAD =
+      "4eb68b3d00000036ac021e303030322d30303030303030303037303030303030313935362d30303034a5ebdcca06f02e013901780179017a";
 
   @Test
   void stateRowsOpen() {
@@ -97,6 +102,16 @@ class StoredFormatTest {
                 SourceColumn.Type.DECIMAL,
                 ColumnType.INT64,
                 true));
+  }
+
+  @Test
+  void headOpens(@TempDir Path directory) throws IOException {
+    Head head = new Head(new Mark(PARSED, TIME, "9", List.of("x", "y")), 300);
+    try (PipelineFolder folder =
+        PipelineFolder.lock(PropertiesText.read("@journalDirectory=" + directory).pipeline())) {
+      Files.write(folder.path().resolve("head"), HexFormat.of().parseHex(HEAD));
+      assertThat(folder.readHead()).contains(head);
+    }
   }
 
   @Test

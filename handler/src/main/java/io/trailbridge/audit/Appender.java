@@ -141,7 +141,7 @@ final class Appender {
   }
 
   private void transmit(Chunk chunk) {
-    chunk.format.stamp(chunk.bytes(), requireNonNull(stream).tag());
+    chunk.format.stamp(chunk, requireNonNull(stream).tag());
     requireNonNull(connection).send(chunk, sentRows);
     sentRows += chunk.rows;
   }

@@ -3,6 +3,7 @@ package io.trailbridge.audit;
 import static java.util.Objects.requireNonNull;
 
 import io.trailbridge.change.Counts;
+import io.trailbridge.change.Place;
 import io.trailbridge.change.Position;
 import io.trailbridge.change.TableRef;
 import io.trailbridge.pipeline.Services;
@@ -30,7 +31,7 @@ final class AuditTable {
   private @Nullable Chunk open;
   private int capacity = 256;
   private Counts counts = new Counts();
-  private Position last = Position.START;
+  private final Place last = new Place(Position.START);
   private Instant time = Instant.EPOCH;
 
   AuditTable(TableRef name, Services services, Streams streams) {
@@ -67,7 +68,7 @@ final class AuditTable {
   void added(Chunk chunk, int rows, Position position, Instant commitTime) {
     chunk.rows += rows;
     chunk.last = rows == 1 ? position : position.next();
-    last = chunk.last;
+    last.set(chunk.last);
     time = commitTime;
   }
 
@@ -115,7 +116,7 @@ final class AuditTable {
   }
 
   void commit() {
-    progress = progress.advanced(last, time, counts);
+    progress = progress.advanced(last.get(), time, counts);
     rollback();
   }
 
@@ -123,6 +124,6 @@ final class AuditTable {
     chunks.clear();
     open = null;
     counts = new Counts();
-    last = Position.START;
+    last.set(Position.START);
   }
 }

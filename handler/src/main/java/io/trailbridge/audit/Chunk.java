@@ -13,6 +13,7 @@ final class Chunk {
   static final int TARGET_BYTES = 400_000;
 
   final RowFormat format;
+  long tag;
   int rows;
   Position last = Position.START;
 
@@ -24,6 +25,7 @@ final class Chunk {
 
   Chunk(RowFormat format, int capacity) {
     this.format = format;
+    this.tag = format.tag();
     this.bytes = new Bytes(capacity);
   }
 

@@ -38,6 +38,7 @@ final class RowFormat {
   private final ProtoSchema schema;
   private final byte[] opening;
   private final int streamOffset;
+  private long tag = TAG_BIT;
 
   RowFormat(Shape shape) {
     this.shape = shape;
@@ -80,13 +81,28 @@ final class RowFormat {
     return start;
   }
 
-  /** Sets {@code _stream} in every row. */
-  void stamp(Bytes rows, long tag) {
-    Bytes encoded = new Bytes();
-    encoded.writeVarint(tag);
-    for (Fields row = new Fields().over(rows); row.column() != Fields.END; row.advance()) {
-      System.arraycopy(encoded.array(), 0, rows.array(), row.start() + streamOffset, TAG_BYTES);
+  /**
+   * Sets {@code _stream} in every row. Later rows are begun with the same tag, so that they need no
+   * second pass while their stream lasts.
+   */
+  void stamp(Chunk chunk, long newTag) {
+    if (chunk.tag == newTag) {
+      return;
     }
+    Bytes encoded = new Bytes();
+    encoded.writeVarint(newTag);
+    System.arraycopy(encoded.array(), 0, opening, streamOffset, TAG_BYTES);
+    Bytes rows = chunk.bytes();
+    for (Fields row = new Fields().over(rows); row.column() != Fields.END; row.advance()) {
+      System.arraycopy(opening, streamOffset, rows.array(), row.start() + streamOffset, TAG_BYTES);
+    }
+    tag = newTag;
+    chunk.tag = newTag;
+  }
+
+  /** What a row that is begun now has in {@code _stream}. */
+  long tag() {
+    return tag;
   }
 
   Position positionOf(Bytes rows, long index) {

@@ -4,6 +4,7 @@ import com.google.api.gax.rpc.ApiException;
 import com.google.cloud.BaseServiceException;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
+import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
 import io.grpc.StatusRuntimeException;
 import io.trailbridge.change.Fault;
@@ -24,6 +25,15 @@ public final class Retry {
   /** The first few retries are ordinary, as when a new column is not yet visible. */
   private static final int QUIET_ATTEMPTS = 3;
 
+  private static final FailsafeExecutor<Object> UNTIL_IT_PASSES =
+      Failsafe.with(
+          RetryPolicy.builder()
+              .handleIf(Passing::test)
+              .withMaxRetries(-1)
+              .withBackoff(Duration.ofMillis(50), Duration.ofMinutes(1))
+              .withJitter(0.2)
+              .build());
+
   private final Map<Object, String> awaited = new ConcurrentHashMap<>();
   private volatile @Nullable Duration patience;
 
@@ -34,25 +44,17 @@ public final class Retry {
    */
   public <T> T call(String purpose, Supplier<T> call) {
     Object token = new Object();
-    RetryPolicy<T> policy =
-        RetryPolicy.<T>builder()
-            .handleIf(Passing::test)
-            .withMaxRetries(-1)
-            .withBackoff(Duration.ofMillis(50), Duration.ofMinutes(1))
-            .withJitter(0.2)
-            .build();
     try {
-      return Failsafe.with(policy)
-          .get(attempt -> {
-            try {
-              return call.get();
-            } catch (RuntimeException e) {
-              if (Passing.test(e)) {
-                await(token, purpose, e, attempt.getAttemptCount(), attempt.getElapsedTime());
-              }
-              throw e;
-            }
-          });
+      return UNTIL_IT_PASSES.get(attempt -> {
+        try {
+          return call.get();
+        } catch (RuntimeException e) {
+          if (Passing.test(e)) {
+            await(token, purpose, e, attempt.getAttemptCount(), attempt.getElapsedTime());
+          }
+          throw e;
+        }
+      });
     } catch (BaseServiceException
         | ApiException
         | StatusRuntimeException

@@ -10,9 +10,8 @@ import java.util.Arrays;
 public final class Bytes {
   static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final VarHandle INT =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int MAX_VARINT = 10;
+  private static final long ONES = 0x0101010101010101L;
 
   /** The bit of each byte of a varint that says that another follows. */
   static final long CONTINUES = 0x8080808080808080L;
@@ -20,16 +19,10 @@ public final class Bytes {
   /** By a varint's length, those bits of its first eight bytes. */
   private static final long[] CONTINUATIONS = new long[MAX_VARINT + 1];
 
-  /** The ASCII digits of 0 to 9999, as little-endian words. */
-  private static final int[] FOUR_DIGITS = new int[10_000];
-
   static {
     for (int length = 2; length <= MAX_VARINT; length++) {
       CONTINUATIONS[length] = CONTINUATIONS[length - 1] << Byte.SIZE | 0x80;
     }
-    Arrays.setAll(
-        FOUR_DIGITS,
-        n -> 0x30303030 | n / 1000 | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24);
   }
 
   private byte[] array;
@@ -96,8 +89,11 @@ public final class Bytes {
   }
 
   public void writeZeros(int count) {
-    ensure(count);
-    Arrays.fill(array, size, size + count, (byte) 0);
+    ensure(count + Long.BYTES);
+    LONG.set(array, size, 0L);
+    if (count > Long.BYTES) {
+      Arrays.fill(array, size, size + count, (byte) 0);
+    }
     size += count;
   }
 
@@ -134,6 +130,11 @@ public final class Bytes {
     size += Long.BYTES;
   }
 
+  public void writeFixed48(long value) {
+    writeFixed64(value);
+    size -= 2;
+  }
+
   public void writeDelimited(byte[] source) {
     writeSmallVarint(source.length);
     write(source);
@@ -162,24 +163,50 @@ public final class Bytes {
   }
 
   public void writeFourDigits(int number) {
-    ensure(4);
-    INT.set(array, size, FOUR_DIGITS[number]);
-    size += 4;
+    writeDigits(number, 4);
   }
 
   public void writeTenDigits(long number) {
-    ensure(10);
     int high = (int) (number / 100_000_000);
-    int low = (int) (number - high * 100_000_000L);
-    INT.set(array, size, FOUR_DIGITS[high] >>> 16);
-    INT.set(array, size + 2, FOUR_DIGITS[low / 10_000]);
-    INT.set(array, size + 6, FOUR_DIGITS[low % 10_000]);
-    size += 10;
+    writeDigits(high, 2);
+    writeDigits((int) (number - high * 100_000_000L), 8);
+  }
+
+  /** Whether an ASCII character is among those from an offset on. It looks at a word at once. */
+  public boolean contains(int from, char wanted) {
+    ensure(Long.BYTES);
+    LONG.set(array, size, ~(wanted * ONES));
+    long found = 0;
+    for (int at = from; at < size; at += Long.BYTES) {
+      long word = (long) LONG.get(array, at) ^ wanted * ONES;
+      found |= (word - ONES) & ~word;
+    }
+    return (found & CONTINUES) != 0;
+  }
+
+  private void writeDigits(int number, int count) {
+    ensure(Long.BYTES);
+    long digits = number == 0 ? 0 : eightDigits(number);
+    LONG.set(array, size, (digits | '0' * ONES) >>> ((Long.BYTES - count) * Byte.SIZE));
+    size += count;
+  }
+
+  /** Splits a number below 10^8 into halves, quarters and then digits, each step in one word. */
+  private static long eightDigits(int number) {
+    long halves = number / 10_000 | (long) (number % 10_000) << 32;
+    long hundreds = ((halves * 10_486) >>> 20) & 0x0000007F0000007FL;
+    long quarters = hundreds | (halves - hundreds * 100) << 16;
+    long tens = ((quarters * 103) >>> 10) & 0x000F000F000F000FL;
+    return tens | (quarters - tens * 10) << 8;
   }
 
   private void ensure(int more) {
     if (array.length - size < more) {
-      array = Arrays.copyOf(array, Math.max(size + more, array.length * 2));
+      grow(more);
     }
+  }
+
+  private void grow(int more) {
+    array = Arrays.copyOf(array, Math.max(size + more, array.length * 2));
   }
 }

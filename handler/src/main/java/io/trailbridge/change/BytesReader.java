@@ -39,9 +39,7 @@ public final class BytesReader {
 
   /** Reads a word at once, as {@link Bytes#writeVarint} writes. */
   public long readVarint() {
-    if (array[at] >= 0) {
-      return array[at++];
-    }
+
     long word =
         array.length - at >= Long.BYTES
             ? (long) Bytes.LONG.get(array, at)
@@ -65,9 +63,30 @@ public final class BytesReader {
     return (long) Bytes.LONG.get(array, at - Long.BYTES);
   }
 
+  /** At least two bytes must follow it. */
+  public long readFixed48() {
+    at += 6;
+    return (long) Bytes.LONG.get(array, at - 6) & 0xFFFF_FFFF_FFFFL;
+  }
+
+  /** Sooner than {@link #readVarint} for tags and lengths, which mostly take one byte or two. */
+  public int readSmallVarint() {
+    int first = array[at];
+    if (first >= 0) {
+      at++;
+      return first;
+    }
+    int second = array[at + 1];
+    if (second >= 0) {
+      at += 2;
+      return (first & 0x7F) | second << 7;
+    }
+    return (int) readVarint();
+  }
+
   /** Passes over a length-prefixed run, and returns the offset of its content. */
   public int skipDelimited() {
-    int length = (int) readVarint();
+    int length = readSmallVarint();
     at += length;
     return at - length;
   }

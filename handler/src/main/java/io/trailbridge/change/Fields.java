@@ -41,7 +41,7 @@ public final class Fields {
       return;
     }
     fieldStart = reader.offset();
-    int tag = (int) reader.readVarint();
+    int tag = reader.readSmallVarint();
     column = (tag >>> 3) - 1;
     switch (tag & 7) {
       case VARINT -> number = reader.readVarint();

@@ -9,6 +9,7 @@ import io.trailbridge.schema.Shape;
 import io.trailbridge.value.CivilTime;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One table's changes in a batch, in order, and a cursor over them. */
 public final class Changes {
@@ -17,6 +18,9 @@ public final class Changes {
   private static final int CLOCK = 2;
   private static final int TIME = 3;
 
+  /** Where the image starts in the record, above its length. */
+  private static final int IMAGE = 4;
+
   private final Shape shape;
   private final Scratch scratch;
   private final Images images;
@@ -24,6 +28,9 @@ public final class Changes {
   private long bytes;
   private int first = 1;
   private long truncatedAt = -1;
+
+  /** Null once a change has come that may touch another's row. */
+  private @Nullable Keys appended;
 
   private final Bytes current = new Bytes();
   private final BytesReader reader = new BytesReader();
@@ -35,17 +42,25 @@ public final class Changes {
     this.shape = shape;
     this.scratch = scratch;
     this.images = new Images(shape);
-    this.records = new Records(scratch, 4);
+    this.records = new Records(scratch, 5);
+    this.appended = shape.keepsHistory() ? null : new Keys(shape, scratch, 0);
   }
 
-  /** Copies a journal record. */
-  public void add(byte[] source, int from, int to, Entry.Transaction transaction) {
+  /** Copies a journal record, which the entry has read. */
+  public void add(byte[] source, Entry read, Entry.Transaction transaction) {
     int change = records.add();
-    records.set(change, ADDRESS, scratch.append(source, from, to));
-    records.set(change, LENGTH, to - from);
+    records.set(change, ADDRESS, scratch.append(source, read.start(), read.end()));
+    records.set(change, LENGTH, read.end() - read.start());
     records.set(change, CLOCK, transaction.clock());
     records.set(change, TIME, CivilTime.micros(transaction.time()));
-    bytes += to - from;
+    records.set(
+        change,
+        IMAGE,
+        (long) (read.imageStart() - read.start()) << 32 | (read.imageEnd() - read.imageStart()));
+    bytes += read.end() - read.start();
+    if (appended != null && !appends(source, read, appended.range())) {
+      appended = null;
+    }
   }
 
   /** Drops the changes so far, since a truncate undoes them. */
@@ -99,10 +114,15 @@ public final class Changes {
     return Images.isAbsent(current.array(), entry.imageStart(), column);
   }
 
-  /** Replaces a buffer's content with the change's image. */
-  public void readImage(Bytes into) {
-    into.resize(0);
-    into.write(current.array(), entry.imageStart(), entry.imageEnd());
+  /** Replaces a buffer's content with a change's image, and leaves the cursor where it is. */
+  public void readImage(int index, Bytes into) {
+    long image = records.get(first + index, IMAGE);
+    scratch.read(records.get(first + index, ADDRESS) + (image >>> 32), (int) image, into);
+  }
+
+  /** The range of the keys, if every change is an insert that no other can replace. */
+  Optional<Keys> appendedKeys() {
+    return Optional.ofNullable(appended);
   }
 
   /** Whether the change gives every column of a row. */
@@ -125,5 +145,12 @@ public final class Changes {
 
   Scratch scratch() {
     return scratch;
+  }
+
+  /** A key outside the range of the earlier ones is none of them. */
+  private boolean appends(byte[] source, Entry read, KeyRange earlier) {
+    return read.letter() == Operation.Kind.INSERT.letter()
+        && (shape.keyless()
+            || earlier.widenTo(images.fields(source, read.imageStart(), read.imageEnd(), fields)));
   }
 }

@@ -1,5 +1,6 @@
 package io.trailbridge.fold;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
@@ -10,6 +11,10 @@ import java.util.function.IntConsumer;
 public interface Fold {
   /** Folds. To fold again with more knowledge, fill in {@link #keys} and call {@link #again}. */
   static Fold of(Changes changes) {
+    Optional<Keys> appended = changes.appendedKeys();
+    if (appended.isPresent()) {
+      return new AppendFold(changes, appended.get());
+    }
     Keys keys = new Keys(changes.shape(), changes.scratch(), changes.count());
     if (changes.truncatedAt().isPresent()) {
       keys.assumeEmpty();

@@ -52,7 +52,7 @@ public final class Keys {
     this.keys = new Records(scratch, 3);
     this.range = new KeyRange(shape);
     this.slotBits = Math.max(4, Long.SIZE - Long.numberOfLeadingZeros(expected * 3L / 2));
-    this.slots = newSlots();
+    this.slots = new Records(scratch, 1);
   }
 
   public int count() {
@@ -88,6 +88,7 @@ public final class Keys {
     if (range.widenTo(cursor.over(probe))) {
       return add();
     }
+    slots.growTo(1 << slotBits);
     while (indexed < count()) {
       read(indexed + 1, stored);
       index(hash(stored));
@@ -139,7 +140,8 @@ public final class Keys {
     if (indexed > 3L << slotBits >> 2) {
       Records old = slots;
       slotBits++;
-      slots = newSlots();
+      slots = new Records(scratch, 1);
+      slots.growTo(1 << slotBits);
       for (int i = 0; i < old.size(); i++) {
         if (old.get(i, 0) != 0) {
           place(old.get(i, 0));
@@ -154,12 +156,6 @@ public final class Keys {
       slot = following(slot);
     }
     slots.set(slot, 0, hashAndKey);
-  }
-
-  private Records newSlots() {
-    Records fresh = new Records(scratch, 1);
-    fresh.growTo(1 << slotBits);
-    return fresh;
   }
 
   private int home(int hash) {

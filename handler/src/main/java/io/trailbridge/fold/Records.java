@@ -12,14 +12,14 @@ final class Records {
   private static final int BLOCK = 1 << BLOCK_BITS;
 
   private final Scratch scratch;
-  private final int recordBytes;
+  private final int fields;
   private long[] blocks = new long[4];
   private int blockCount;
   private int size;
 
   Records(Scratch scratch, int fields) {
     this.scratch = scratch;
-    this.recordBytes = fields * Long.BYTES;
+    this.fields = fields;
   }
 
   /** Also the number of the last record. */
@@ -38,12 +38,12 @@ final class Records {
       if (blockCount == blocks.length) {
         blocks = Arrays.copyOf(blocks, blockCount * 2);
       }
-      blocks[blockCount++] = scratch.allocate(BLOCK * recordBytes);
+      blocks[blockCount++] = scratch.allocateLongs(BLOCK * fields);
     }
   }
 
   long get(int record, int field) {
-    return scratch.getLong(address(record, field));
+    return scratch.getLong(index(record, field));
   }
 
   int getInt(int record, int field) {
@@ -51,7 +51,7 @@ final class Records {
   }
 
   void set(int record, int field, long value) {
-    scratch.putLong(address(record, field), value);
+    scratch.putLong(index(record, field), value);
   }
 
   /** Passes on the first field of every record. */
@@ -61,9 +61,7 @@ final class Records {
     }
   }
 
-  private long address(int record, int field) {
-    return blocks[record >>> BLOCK_BITS]
-        + (long) (record & (BLOCK - 1)) * recordBytes
-        + (long) field * Long.BYTES;
+  private long index(int record, int field) {
+    return blocks[record >>> BLOCK_BITS] + (long) (record & (BLOCK - 1)) * fields + field;
   }
 }

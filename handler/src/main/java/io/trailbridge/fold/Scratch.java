@@ -11,55 +11,70 @@ import io.trailbridge.state.PipelineFolder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One batch's working memory, zeroed and addressed by longs. It is on the heap up to a budget and
- * in a mapped file beyond that, so one algorithm serves a transaction of any size.
+ * One batch's working memory: runs of bytes, and longs that start at zero. It is on the heap up to
+ * a budget and in a mapped file beyond that, so one algorithm serves a transaction of any size.
  */
 public final class Scratch implements AutoCloseable {
   private static final int PAGE_BITS = 17;
   private static final int PAGE = 1 << PAGE_BITS;
+  private static final int LONG_BITS = PAGE_BITS - 3;
+  private static final int LONGS = 1 << LONG_BITS;
   private static final int PAGES_PER_MAPPING = 256;
 
   private final Path path;
-  private final long heapBudget;
+  private long heapLeft;
   private ByteBuffer[] pages = new ByteBuffer[16];
   private int pageCount;
-  private long used;
+  private long bytesUsed;
+
+  // Longs have pages of their own, since those on the heap are then plain arrays.
+  private LongBuffer[] longPages = new LongBuffer[16];
+  private int longPageCount;
+  private int longsInPage = LONGS;
+
   private @Nullable FileChannel file;
   private ByteBuffer mapping = ByteBuffer.allocate(0);
 
   /** The file is created only if the budget runs out. */
   public Scratch(Path path, long heapBudget) {
     this.path = path;
-    this.heapBudget = heapBudget;
+    this.heapLeft = heapBudget;
   }
 
-  /** Reserves room for longs, within one page. */
-  long allocate(int bytes) {
-    long start = (used + Long.BYTES - 1) & -Long.BYTES;
-    if (within(start) + bytes > PAGE) {
-      start += PAGE - within(start);
+  /** Reserves longs within one page, and returns the index of the first. */
+  long allocateLongs(int count) {
+    if (longsInPage + count > LONGS) {
+      if (longPageCount == longPages.length) {
+        longPages = Arrays.copyOf(longPages, longPageCount * 2);
+      }
+      longPages[longPageCount++] =
+          takeHeap()
+              ? LongBuffer.allocate(LONGS)
+              : mappedPage().order(ByteOrder.nativeOrder()).asLongBuffer();
+      longsInPage = 0;
     }
-    extendTo(start + bytes);
-    return start;
+    longsInPage += count;
+    return ((longPageCount - 1L) << LONG_BITS) + longsInPage - count;
   }
 
-  long getLong(long address) {
-    return page(address).getLong(within(address));
+  long getLong(long index) {
+    return longPages[(int) (index >>> LONG_BITS)].get((int) index & (LONGS - 1));
   }
 
-  void putLong(long address, long value) {
-    page(address).putLong(within(address), value);
+  void putLong(long index, long value) {
+    longPages[(int) (index >>> LONG_BITS)].put((int) index & (LONGS - 1), value);
   }
 
   /** Stores bytes, and returns their address. */
   long append(byte[] source, int from, int to) {
-    long start = used;
+    long start = bytesUsed;
     extendTo(start + to - from);
     for (int done = 0, count; done < to - from; done += count) {
       long at = start + done;
@@ -82,6 +97,7 @@ public final class Scratch implements AutoCloseable {
   @Override
   public void close() {
     pages = new ByteBuffer[0];
+    longPages = new LongBuffer[0];
     try (FileChannel mapped = file) {
       // The mappings last until they are collected, and would hold the disk space until then.
       if (mapped != null && !System.getProperty("os.name").startsWith("Windows")) {
@@ -101,15 +117,18 @@ public final class Scratch implements AutoCloseable {
   }
 
   private void extendTo(long end) {
-    used = end;
+    bytesUsed = end;
     while ((long) pageCount << PAGE_BITS < end) {
       if (pageCount == pages.length) {
         pages = Arrays.copyOf(pages, pageCount * 2);
       }
-      ByteBuffer page =
-          (long) pageCount << PAGE_BITS < heapBudget ? ByteBuffer.allocate(PAGE) : mappedPage();
-      pages[pageCount++] = page.order(ByteOrder.nativeOrder());
+      pages[pageCount++] = takeHeap() ? ByteBuffer.allocate(PAGE) : mappedPage();
     }
+  }
+
+  private boolean takeHeap() {
+    heapLeft -= PAGE;
+    return heapLeft > -PAGE;
   }
 
   private ByteBuffer mappedPage() {

@@ -22,13 +22,18 @@ public final class Entry {
   /** A change that is for the rejects table. Other changes have their operation's letter. */
   public static final char REJECT = 'R';
 
+  /** A position is stored as two pairs of a small and a large number, in six bytes each. */
+  private static final int LARGE_BITS = 34;
+
+  private static final long LARGE = (1L << LARGE_BITS) - 1;
+
   private char letter;
   private Transaction transaction = new Transaction(0, Instant.EPOCH, null, null);
+  private int start;
+  private int end;
   private int shape;
-  private int epoch;
-  private long seqno;
-  private long rba;
-  private int sub;
+  private long epochAndSeqno;
+  private long subAndRba;
   private int keyStart;
   private int keyEnd;
   private int imageStart;
@@ -56,31 +61,38 @@ public final class Entry {
    */
   public static void beginChange(char letter, int shape, Position position, Bytes out) {
     out.writeByte(letter);
-    out.writeVarint(shape);
-    out.writeVarint(position.epoch() - Position.LOAD_EPOCH);
-    out.writeVarint(position.seqno());
-    out.writeVarint(position.rba());
-    out.writeVarint(position.sub());
+    out.writeSmallVarint(shape);
+    out.writeFixed48(
+        (long) (position.epoch() - Position.LOAD_EPOCH) << LARGE_BITS | position.seqno());
+    out.writeFixed48((long) position.sub() << LARGE_BITS | position.rba());
   }
 
   public void read(BytesReader in) {
+    start = in.offset();
     letter = (char) in.readByte();
     if (letter == BEGIN) {
       transaction =
           new Transaction(
               in.readVarint(), CivilTime.instant(in.readVarint()), optional(in), optional(in));
     } else if (letter != END) {
-      shape = (int) in.readVarint();
-      epoch = (int) in.readVarint() + Position.LOAD_EPOCH;
-      seqno = in.readVarint();
-      rba = in.readVarint();
-      sub = (int) in.readVarint();
+      shape = in.readSmallVarint();
+      epochAndSeqno = in.readFixed48();
+      subAndRba = in.readFixed48();
       keyStart = in.skipDelimited();
       keyEnd = in.offset();
       imageStart = in.skipDelimited();
       imageEnd = in.offset();
-      altered = (int) in.readVarint();
+      altered = in.readSmallVarint();
     }
+    end = in.offset();
+  }
+
+  public int start() {
+    return start;
+  }
+
+  public int end() {
+    return end;
   }
 
   public char letter() {
@@ -112,7 +124,11 @@ public final class Entry {
   }
 
   public Position position() {
-    return new Position(epoch, seqno, rba, sub);
+    return new Position(
+        (int) (epochAndSeqno >>> LARGE_BITS) + Position.LOAD_EPOCH,
+        epochAndSeqno & LARGE,
+        subAndRba & LARGE,
+        (int) (subAndRba >>> LARGE_BITS));
   }
 
   public int keyStart() {

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.trailbridge.change.Bytes;
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.Mark;
+import io.trailbridge.state.Head;
 import io.trailbridge.state.PipelineFolder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -51,7 +52,7 @@ public final class Journal implements AutoCloseable {
     folder.sync();
     if (folder.readHead().isEmpty()) {
       // Once the tail is discarded, only this will tell a later start that the end may be missing.
-      folder.writeHead(new PipelineFolder.Head(Mark.START, cutShort ? Long.MAX_VALUE : committed));
+      folder.writeHead(new Head(Mark.START, cutShort ? Long.MAX_VALUE : committed));
     }
     discardUncommitted();
   }
@@ -64,7 +65,7 @@ public final class Journal implements AutoCloseable {
    */
   public static Journal open(PipelineFolder folder, Cursor applied, Supplier<String> recovery) {
     Segments segments = new Segments(folder, recovery);
-    Optional<Long> acknowledged = folder.readHead().map(PipelineFolder.Head::journalEnd);
+    Optional<Long> acknowledged = folder.readHead().map(Head::journalEnd);
     boolean neverWritten =
         segments.list().isEmpty() && acknowledged.isEmpty() && applied.equals(new Cursor(0, 0));
     try {

@@ -25,7 +25,6 @@ public final class JournalReader implements AutoCloseable {
   // The place after the current record. An offset of 0 means that its frame is not yet read.
   private long frameStart;
   private int offset;
-  private int recordStart;
 
   JournalReader(Segments segments, Cursor from, Cursor to) {
     this.segments = segments;
@@ -43,7 +42,7 @@ public final class JournalReader implements AutoCloseable {
     if (!limit.isAfter(cursor())) {
       return false;
     }
-    recordStart = content.offset();
+
     entry.read(content);
     moveTo(content.offset() - Frame.HEADER);
     return true;
@@ -56,14 +55,6 @@ public final class JournalReader implements AutoCloseable {
 
   public byte[] array() {
     return content.array();
-  }
-
-  public int recordStart() {
-    return recordStart;
-  }
-
-  public int recordEnd() {
-    return content.offset();
   }
 
   /** The place after the current record. */

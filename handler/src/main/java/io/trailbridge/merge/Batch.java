@@ -87,14 +87,15 @@ final class Batch {
     Position last = Position.START;
     int shape = -1;
     TableBatch table = null;
+    Cursor reached = end;
     while (reader.next()) {
       Entry entry = reader.entry();
       if (entry.letter() == Entry.BEGIN) {
-        head = headAfter(head, last, transaction);
         if (entry.transaction().clock() >= extent.beforeClock()
-            || end.bytesAfter(extent.from()) >= extent.maxBytes()) {
-          return;
+            || reached.bytesAfter(extent.from()) >= extent.maxBytes()) {
+          break;
         }
+        head = headAfter(head, last, transaction);
         transaction = entry.transaction();
         clock = Math.max(clock, transaction.clock());
       } else if (entry.isChange() && !shapes.isReleased(entry.shape())) {
@@ -112,8 +113,9 @@ final class Batch {
         }
         last = entry.position();
       }
-      end = reader.cursor();
+      reached = reader.cursor();
     }
+    end = reached;
     head = headAfter(head, last, transaction);
   }
 

@@ -45,7 +45,7 @@ final class ChangeWriter {
       if (out.size() - start > MAX_CHANGE_BYTES) {
         throw encoder.tooLarge(operation, out.size() - start, MAX_CHANGE_BYTES);
       }
-      out.writeVarint(encoder.takeAlteredCount());
+      out.writeSmallVarint(encoder.takeAlteredCount());
     } catch (BadChange bad) {
       out.resize(start);
       int unused = encoder.takeAlteredCount();
@@ -56,11 +56,11 @@ final class ChangeWriter {
   /** Appends a record that moves this table's watermark, and has a row for the rejects table. */
   void writeReject(RawImage row, RowEncoder rejects, Position position, Bytes out) {
     Entry.beginChange(Entry.REJECT, shape, position, out);
-    out.writeVarint(0);
+    out.writeSmallVarint(0);
     int image = out.beginDelimited();
     writePlainImage(rejects, row, out);
     out.endDelimited(image);
-    out.writeVarint(0);
+    out.writeSmallVarint(0);
   }
 
   private void writeOldKey(Operation operation, Bytes out) {

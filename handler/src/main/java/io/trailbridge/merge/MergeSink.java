@@ -3,6 +3,7 @@ package io.trailbridge.merge;
 import io.trailbridge.change.Bytes;
 import io.trailbridge.change.Mark;
 import io.trailbridge.change.Operation;
+import io.trailbridge.change.Place;
 import io.trailbridge.change.Position;
 import io.trailbridge.change.SourceName;
 import io.trailbridge.change.TableRef;
@@ -47,7 +48,7 @@ public final class MergeSink implements Sink {
   private @Nullable RowEncoder rejects;
   private Tail tail;
   private Tail committedTail;
-  private Position last;
+  private final Place last;
   private Position committedLast;
 
   /**
@@ -71,8 +72,8 @@ public final class MergeSink implements Sink {
     this.schemaChanges = new SchemaChanges(services);
     this.tail = new Tail(backlog.clock, backlog.unfinished);
     this.committedTail = tail;
-    this.last = backlog.head.position();
-    this.committedLast = last;
+    this.committedLast = backlog.head.position();
+    this.last = new Place(committedLast);
   }
 
   /** Opens the journal. The last argument hears of a fault in the background. */
@@ -94,7 +95,8 @@ public final class MergeSink implements Sink {
   /** Merges what the last run left, so that this one may alter tables, and starts histories. */
   public void catchUp() {
     if (journal.wasCutShort()) {
-      LOG.warn("The journal's end is missing. Replicat must repeat the changes after {}", last);
+      LOG.warn(
+          "The journal's end is missing. Replicat must repeat the changes after {}", last.get());
     }
     merger.removeLeftovers();
     applier.start();
@@ -163,7 +165,7 @@ public final class MergeSink implements Sink {
   @Override
   public void endSourceTransaction(Position position) {
     // A replay passes the ends of earlier transactions on its way to an unfinished one.
-    if (tail.open != null && !last.isAfter(position)) {
+    if (tail.open != null && !last.get().isAfter(position)) {
       journal.endSourceTransaction();
       tail = new Tail(tail.clock, null);
     }
@@ -183,7 +185,7 @@ public final class MergeSink implements Sink {
   public void applyDdl(
       SourceName source, String ddl, Position watermark, Position next, Position alteredAt) {
     // Replayed DDL may come before an unfinished transaction, and so does not end it.
-    if (next.isAfter(last)) {
+    if (next.isAfter(last.get())) {
       applier.mergeAllCommitted();
     } else {
       settle();
@@ -197,7 +199,7 @@ public final class MergeSink implements Sink {
   public long commit(Mark head) {
     journal.commit();
     committedTail = tail;
-    committedLast = last;
+    committedLast = last.get();
     applier.committed(journal.wholeEnd(), journal.end());
     if (services.settings().merge().interval().isZero()) {
       settle();
@@ -216,7 +218,7 @@ public final class MergeSink implements Sink {
   public void rollback() {
     journal.rollback();
     tail = new Tail(Math.max(committedTail.clock, state.progress().clock()), committedTail.open);
-    last = committedLast;
+    last.set(committedLast);
     applier.replicatIsIdle();
   }
 
@@ -288,7 +290,7 @@ public final class MergeSink implements Sink {
       journal.beginSourceTransaction(begun);
       tail = new Tail(clock, begun);
     }
-    last = position;
+    last.set(position);
     return journal.nextRecord();
   }
 

@@ -10,7 +10,6 @@ import io.trailbridge.config.Settings;
 import io.trailbridge.fold.Changes;
 import io.trailbridge.fold.Fold;
 import io.trailbridge.fold.FoldedRow;
-import io.trailbridge.journal.Entry;
 import io.trailbridge.schema.Rejects;
 import io.trailbridge.schema.RowEncoder;
 import io.trailbridge.schema.Shape;
@@ -60,8 +59,7 @@ final class Orphans {
   void forEachReject(RowEncoder rejects, Consumer<FoldedRow> out) {
     FoldedRow row = new FoldedRow();
     for (int i = 0; i < batch.rejected.count(); i++) {
-      Entry unused = batch.rejected.moveTo(i);
-      batch.rejected.readImage(row.image);
+      batch.rejected.readImage(i, row.image);
       out.accept(row);
     }
     fold.forEachOrphan(change -> {

@@ -2,6 +2,7 @@ package io.trailbridge.merge;
 
 import io.trailbridge.change.Counts;
 import io.trailbridge.change.Operation;
+import io.trailbridge.change.Place;
 import io.trailbridge.change.Position;
 import io.trailbridge.fold.Changes;
 import io.trailbridge.fold.Scratch;
@@ -19,7 +20,7 @@ final class TableBatch {
   final Counts counts = new Counts();
 
   private final Slot.TableProgress before;
-  private Position last = Position.START;
+  private final Place last = new Place(Position.START);
   private Instant time = Instant.EPOCH;
 
   TableBatch(Shape shape, Slot.TableProgress before, Scratch scratch) {
@@ -37,11 +38,11 @@ final class TableBatch {
       return true;
     }
     if (entry.letter() == Entry.REJECT) {
-      rejected.add(reader.array(), reader.recordStart(), reader.recordEnd(), transaction);
+      rejected.add(reader.array(), entry, transaction);
       counts.add(Counts.Counter.REJECTS, 1);
     } else {
       if (entry.kind() != Operation.Kind.TRUNCATE) {
-        changes.add(reader.array(), reader.recordStart(), reader.recordEnd(), transaction);
+        changes.add(reader.array(), entry, transaction);
       } else if (!isEmpty() && (shape.keepsDeletedRows() || shape.keepsHistory())) {
         return false;
       } else {
@@ -50,16 +51,16 @@ final class TableBatch {
       counts.add(Counts.Counter.of(entry.kind()), 1);
       counts.add(Counts.Counter.ALTERED_VALUES, entry.altered());
     }
-    last = position;
+    last.set(position);
     time = transaction.time();
     return true;
   }
 
   boolean isEmpty() {
-    return last.equals(Position.START);
+    return last.get().equals(Position.START);
   }
 
   Slot.TableProgress after() {
-    return before.advanced(last, time, counts);
+    return before.advanced(last.get(), time, counts);
   }
 }

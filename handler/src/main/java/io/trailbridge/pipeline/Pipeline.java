@@ -8,6 +8,7 @@ import io.trailbridge.change.SourceName;
 import io.trailbridge.change.TableRef;
 import io.trailbridge.config.Settings;
 import io.trailbridge.state.Claim;
+import io.trailbridge.state.Head;
 import io.trailbridge.state.Lease;
 import io.trailbridge.state.PipelineFolder;
 import io.trailbridge.state.Slot;
@@ -59,7 +60,7 @@ public final class Pipeline {
     this.claim = claim;
     this.targets = targets;
     this.sink = sink;
-    Mark head = folder.readHead().map(PipelineFolder.Head::mark).orElse(Mark.START);
+    Mark head = folder.readHead().map(Head::mark).orElse(Mark.START);
     this.order = new TrailOrder(Mark.max(head, sink.head()), settings.pipeline());
     this.heldDdl = new HeldDdl(folder, claim::recovery);
     if (settings.pipeline().initialLoad() && sink.mayHaveLostChanges()) {
@@ -129,7 +130,7 @@ public final class Pipeline {
     inTransaction.forEach(Route::commit);
     inTransaction.clear();
     open = false;
-    folder.writeHead(new PipelineFolder.Head(head, journalEnd));
+    folder.writeHead(new Head(head, journalEnd));
   }
 
   public void rollback() {

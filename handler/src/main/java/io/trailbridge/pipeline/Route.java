@@ -4,6 +4,7 @@ import io.trailbridge.change.BadChange;
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.Mark;
 import io.trailbridge.change.Operation;
+import io.trailbridge.change.Place;
 import io.trailbridge.change.Position;
 import io.trailbridge.change.SourceName;
 import io.trailbridge.change.SourceTable;
@@ -43,7 +44,7 @@ final class Route {
   private final Position alteredAt;
 
   private Position committed;
-  private Position watermark;
+  private final Place watermark = new Place(Position.START);
   private boolean inTransaction;
   private boolean inspected;
   private @Nullable String loadCsn;
@@ -59,7 +60,7 @@ final class Route {
     this.targets = targets;
     this.sink = sink;
     this.committed = sink.watermark(table);
-    this.watermark = committed;
+    watermark.set(committed);
     this.alteredAt = state.get(Slot.ALTERED, table).orElse(Position.START);
     if (committed.inTrail()) {
       sink.shape(table).ifPresent(shape -> requireSameSource(shape.source()));
@@ -75,7 +76,7 @@ final class Route {
   }
 
   Position watermark() {
-    return watermark;
+    return watermark.get();
   }
 
   void requireSameSource(SourceName other) {
@@ -97,7 +98,7 @@ final class Route {
 
   /** Writes an operation, unless the table has it already. */
   void add(Operation operation, Position position) {
-    if (!position.isAfter(watermark)
+    if (!position.isAfter(watermark.get())
         || (position.inTrail() && alteredAt.isAfter(position))
         || isInLoad(operation)) {
       return;
@@ -120,7 +121,7 @@ final class Route {
                 .formatted(table, position, bad.reason(), settings.pipeline().keyPrefix()));
       }
     }
-    watermark = position;
+    watermark.set(position);
   }
 
   /** The position of a row of an initial load. */
@@ -156,7 +157,7 @@ final class Route {
   }
 
   void commit() {
-    committed = watermark;
+    committed = watermark.get();
     inTransaction = false;
     if (load != null) {
       load.commit();
@@ -164,7 +165,7 @@ final class Route {
   }
 
   void rollback() {
-    watermark = committed;
+    watermark.set(committed);
     inTransaction = false;
     if (load != null) {
       load.rollback();

@@ -3,6 +3,7 @@ package io.trailbridge.pipeline;
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.Mark;
 import io.trailbridge.change.Operation;
+import io.trailbridge.change.Place;
 import io.trailbridge.change.Position;
 import io.trailbridge.config.PipelineSettings;
 import java.time.Duration;
@@ -27,13 +28,13 @@ final class TrailOrder {
   private Position committedLast = Position.START;
 
   // The head: the furthest operation seen, in this run or an earlier one.
-  private Position head;
+  private final Place head = new Place(Position.START);
   private Instant time;
   private @Nullable String csn;
   private final List<String> finished = new ArrayList<>();
 
   /** The last operation of this run, which is behind the head during a replay. */
-  private Position last = Position.START;
+  private final Place last = new Place(Position.START);
 
   TrailOrder(Mark start, PipelineSettings pipeline) {
     if (start.position().epoch() > pipeline.trailEpoch() && !pipeline.initialLoad()) {
@@ -44,7 +45,7 @@ final class TrailOrder {
     }
     this.pipeline = pipeline;
     this.committed = start;
-    this.head = start.position();
+    head.set(start.position());
     this.time = start.time();
     rollback();
   }
@@ -52,8 +53,12 @@ final class TrailOrder {
   Position next(Operation operation) {
     long seqno = operation.seqno();
     long rba = operation.rba();
+    Position previous = last.get();
     // Each operation leaves room for a second row.
-    int sub = last.inTrail() && last.rba() == rba && last.seqno() == seqno ? last.sub() + 2 : 0;
+    int sub =
+        previous.inTrail() && previous.rba() == rba && previous.seqno() == seqno
+            ? previous.sub() + 2
+            : 0;
     if ((seqno | rba) < 0
         || Math.max(seqno, rba) > Position.MAX_NUMBER
         || sub >= Position.MAX_SUB) {
@@ -63,8 +68,8 @@ final class TrailOrder {
               .formatted(operation.table().name(), pipeline.keyPrefix()));
     }
     Position position = new Position(pipeline.trailEpoch(), seqno, rba, sub);
-    last = position;
-    if (position.isAfter(head)) {
+    last.set(position);
+    if (position.isAfter(head.get())) {
       advance(operation, position);
     } else if (pipeline.checkCommitOrder() && isLaterThanHead(operation)) {
       throw new Fault(
@@ -75,7 +80,7 @@ final class TrailOrder {
               .formatted(
                   operation.table().name(),
                   position,
-                  head,
+                  head.get(),
                   pipeline.keyPrefix(),
                   position.epoch() + 1));
     }
@@ -84,18 +89,18 @@ final class TrailOrder {
 
   /** Empty until this run has seen an operation. */
   Optional<Position> last() {
-    return Optional.of(last).filter(Position::inTrail);
+    return Optional.of(last.get()).filter(Position::inTrail);
   }
 
   Mark commit() {
-    committedLast = last;
-    committed = new Mark(head, time, csn, List.copyOf(finished));
+    committedLast = last.get();
+    committed = new Mark(head.get(), time, csn, List.copyOf(finished));
     return committed;
   }
 
   void rollback() {
-    last = committedLast;
-    head = committed.position();
+    last.set(committedLast);
+    head.set(committed.position());
     time = committed.time();
     csn = committed.csn();
     finished.clear();
@@ -124,7 +129,7 @@ final class TrailOrder {
         finished.add(xid);
       }
     }
-    head = position;
+    head.set(position);
     if (operation.time().isAfter(time)) {
       time = operation.time();
     }

@@ -20,6 +20,7 @@ import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
 
 /** Writes parts to one Avro file. Each row has one part's record, and NULL for the others. */
 public final class AvroFile {
@@ -54,7 +55,9 @@ public final class AvroFile {
     }
     Schema schema = Schema.createRecord("Staged", null, null, false, columns);
     try (DataFileWriter<Bytes> file = new DataFileWriter<>(new Encoded())) {
-      file.setCodec(CODEC)
+      // The default encoder takes a lock for every write.
+      file.setEncoder(out -> EncoderFactory.get().binaryEncoder(out, null))
+          .setCodec(CODEC)
           .create(schema, Channels.newOutputStream(PipelineFolder.open(path, CREATE_NEW, WRITE)));
       for (int i = 0; i < parts.size(); i++) {
         write(parts.get(i), i, parts.size() - i - 1, file);

@@ -46,15 +46,22 @@ final class AvroRows {
     writeCount(row.action.code(), out);
     out.writeByte(row.whole ? 1 : 0);
     out.writeByte(row.gone ? 1 : 0);
-    writeLong(row.action == FoldedRow.Action.REMOVE ? row.key : keyless ? row.origin : 0, out);
+    writeCount(row.action == FoldedRow.Action.REMOVE ? row.key : keyless ? row.origin : 0, out);
     writeCount(row.copy, out);
     writeTime(row.since, out);
     writeTime(row.until, out);
 
     // A row that no change has described, such as a removal, gets its key from the index.
-    boolean addsKey = !complete && (row.action == FoldedRow.Action.REMOVE || !keyless);
+    boolean addsKey =
+        !complete
+            && (row.action == FoldedRow.Action.REMOVE
+                || (!keyless && row.action != FoldedRow.Action.PUT));
     for (int first = 0; first < types.length; first += StagedColumns.MASK_BITS) {
-      writeLong(complete || row.action == FoldedRow.Action.PUT ? 0 : mask(image, first), out);
+      if (complete || row.action == FoldedRow.Action.PUT) {
+        out.writeByte(0);
+      } else {
+        writeLong(mask(image, first), out);
+      }
     }
     images.fields(image, 0, row.image.size(), values);
     if (addsKey) {

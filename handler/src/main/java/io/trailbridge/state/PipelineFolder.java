@@ -9,7 +9,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.Json;
-import io.trailbridge.change.Mark;
 import io.trailbridge.config.PipelineSettings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -39,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PipelineFolder implements AutoCloseable {
   private static final String LOCK = "lock";
-  private static final String HEAD = "head.json";
+  private static final String HEAD = "head";
   private static final String SCRATCH = "scratch-";
   private static final String ABANDONED = "abandoned-";
   private static final Pattern CHECKED = Pattern.compile("(\\p{XDigit}{8}) ([^\n]*)\n");
@@ -48,13 +47,6 @@ public final class PipelineFolder implements AutoCloseable {
   private final @Nullable FileChannel lock;
   private final AtomicLong scratchFiles = new AtomicLong();
   private @Nullable FileChannel head;
-
-  /**
-   * The last commit. Only a run's first one is synced, so it may be behind but never ahead.
-   *
-   * @param journalEnd where the journal ended, or 0 in audit mode
-   */
-  public record Head(Mark mark, long journalEnd) {}
 
   private PipelineFolder(Path path, @Nullable FileChannel lock) {
     this.path = path;
@@ -157,49 +149,34 @@ public final class PipelineFolder implements AutoCloseable {
 
   /** Replaces a small file in one durable step. */
   public void write(String name, Object value) {
-    Path draft = scratchFile();
-    try {
-      try (FileChannel channel = open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
-        writeFully(channel, checked(value), 0);
-        channel.force(false);
-      }
-      Files.move(draft, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-      sync();
-    } catch (IOException e) {
-      throw Fault.onDisk(path.resolve(name), e);
-    }
+    String json = Json.write(value);
+    replace(name, UTF_8.encode(checksum(json.getBytes(UTF_8)) + " " + json + "\n"));
   }
 
   /** Reads what {@link #write} wrote. Empty if the file is missing or damaged. */
   public <T> Optional<T> read(String name, Class<T> type) {
-    try {
-      Matcher line =
-          CHECKED.matcher(new String(Files.readAllBytes(path.resolve(name)), ISO_8859_1));
-      if (!line.lookingAt()) {
-        return Optional.empty();
-      }
-      byte[] json = line.group(2).getBytes(ISO_8859_1);
-      return checksum(json).equals(line.group(1))
-          ? Optional.of(Json.read(new String(json, UTF_8), type))
-          : Optional.empty();
-    } catch (NoSuchFileException e) {
+    Matcher line = CHECKED.matcher(new String(content(name), ISO_8859_1));
+    if (!line.lookingAt()) {
       return Optional.empty();
-    } catch (IOException e) {
-      throw Fault.onDisk(path.resolve(name), e);
     }
+    byte[] json = line.group(2).getBytes(ISO_8859_1);
+    return checksum(json).equals(line.group(1))
+        ? Optional.of(Json.read(new String(json, UTF_8), type))
+        : Optional.empty();
   }
 
   public Optional<Head> readHead() {
-    return read(HEAD, Head.class);
+    return Head.parse(content(HEAD));
   }
 
+  /** Only a run's first head is synced, so the file may be behind but never ahead. */
   public void writeHead(Head newHead) {
     try {
       if (head == null) {
-        write(HEAD, newHead);
+        replace(HEAD, newHead.toBytes());
         head = open(path.resolve(HEAD), WRITE);
       } else {
-        writeFully(head, checked(newHead), 0);
+        writeFully(head, newHead.toBytes(), 0);
       }
     } catch (IOException e) {
       throw Fault.onDisk(path.resolve(HEAD), e);
@@ -251,9 +228,29 @@ public final class PipelineFolder implements AutoCloseable {
     }
   }
 
-  private static ByteBuffer checked(Object value) {
-    String json = Json.write(value);
-    return UTF_8.encode(checksum(json.getBytes(UTF_8)) + " " + json + "\n");
+  private void replace(String name, ByteBuffer content) {
+    Path draft = scratchFile();
+    try {
+      try (FileChannel channel = open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
+        writeFully(channel, content, 0);
+        channel.force(false);
+      }
+      Files.move(draft, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      sync();
+    } catch (IOException e) {
+      throw Fault.onDisk(path.resolve(name), e);
+    }
+  }
+
+  /** A missing file has none. */
+  private byte[] content(String name) {
+    try {
+      return Files.readAllBytes(path.resolve(name));
+    } catch (NoSuchFileException e) {
+      return new byte[0];
+    } catch (IOException e) {
+      throw Fault.onDisk(path.resolve(name), e);
+    }
   }
 
   private static String checksum(byte[] content) {

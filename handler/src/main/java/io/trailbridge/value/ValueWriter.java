@@ -138,23 +138,14 @@ public final class ValueWriter {
 
   private void writeText(String text, Bytes out) {
     byte[] bytes = text.getBytes(UTF_8);
-    // The encoder would put a question mark for half a surrogate pair.
-    if (hasSurrogates(text) && !UTF_8.newEncoder().canEncode(text)) {
+    out.writeDelimited(bytes);
+    // The encoder puts a question mark for half a surrogate pair.
+    if (out.contains(out.size() - bytes.length, '?') && !new String(bytes, UTF_8).equals(text)) {
       throw new Misfit(Misfit.Kind.MALFORMED, "is not valid Unicode");
     }
     if (bytes.length > maxLength) {
       checkLength(type == ColumnType.BYTES ? bytes.length : text.codePointCount(0, text.length()));
     }
-    out.writeDelimited(bytes);
-  }
-
-  private static boolean hasSurrogates(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private void checkLength(int length) {

@@ -10,6 +10,7 @@ import io.trailbridge.change.TableRef;
 import io.trailbridge.config.PropertiesText;
 import io.trailbridge.config.Settings;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +25,8 @@ class JobsTest {
 
   @Test
   void aSlowJobShowsAsAwaitedUntilItEnds() throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::runUntilAwaited);
     server.start();
     Settings settings =

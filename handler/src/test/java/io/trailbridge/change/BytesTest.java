@@ -1,11 +1,14 @@
 package io.trailbridge.change;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +42,36 @@ class BytesTest {
           assertThat(in.offset()).isEqualTo(expected.length);
         }
       }
+    }
+  }
+
+  @Test
+  void digitsAreTheJdks() {
+    for (int part = 0; part < 10_000; part++) {
+      long number = random.nextLong(100) * 100_000_000 + part * 10_000L + random.nextInt(10_000);
+      Bytes out = new Bytes(0);
+      out.writeFourDigits(part);
+      out.writeTenDigits(number);
+      assertThat(content(out))
+          .asString(US_ASCII)
+          .isEqualTo(String.format(Locale.ROOT, "%04d%010d", part, number));
+    }
+  }
+
+  @Test
+  void aCharacterIsFoundOnlyWithinTheContentThatIsSearched() {
+    for (int i = 0; i < 10_000; i++) {
+      byte[] source = new byte[random.nextInt(40)];
+      for (int at = 0; at < source.length; at++) {
+        source[at] = (byte) ((random.nextInt(4) == 0 ? '>' : 0xBF) + random.nextInt(3));
+      }
+      int size = random.nextInt(source.length + 1);
+      int from = random.nextInt(size + 1);
+      Bytes out = new Bytes(0);
+      out.write(source);
+      out.resize(size);
+      assertThat(out.contains(from, '?'))
+          .isEqualTo(new String(source, from, size - from, ISO_8859_1).contains("?"));
     }
   }
 

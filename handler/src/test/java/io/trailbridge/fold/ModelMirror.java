@@ -1,6 +1,7 @@
 package io.trailbridge.fold;
 
 import io.trailbridge.change.Bytes;
+import io.trailbridge.change.BytesReader;
 import io.trailbridge.change.Fields;
 import io.trailbridge.change.Operation;
 import io.trailbridge.change.Position;
@@ -39,7 +40,9 @@ final class ModelMirror {
       Entry.Transaction transaction = new Entry.Transaction(i + 1, Instant.EPOCH, null, null);
       for (Workload.Change change : batch.get(i).changes()) {
         Bytes record = encode(change);
-        changes.add(record.array(), 0, record.size(), transaction);
+        Entry entry = new Entry();
+        entry.read(new BytesReader().over(record));
+        changes.add(record.array(), entry, transaction);
       }
     }
     Fold fold = Fold.of(changes);
@@ -59,16 +62,20 @@ final class ModelMirror {
   }
 
   private void apply(FoldedRow folded, Keys keys, List<Row> after) {
+    List<Optional<Long>> values =
+        read(new Images(shape).fields(folded.image.array(), 0, folded.image.size(), new Fields()));
     if (!shape.keyless()) {
-      after.removeIf(row -> keyOf(row).equals(keyOf(keys, folded.key)));
+      List<Optional<Long>> key =
+          folded.action == FoldedRow.Action.PUT
+              ? keyOf(new Row(values, false))
+              : keyOf(keys, folded.key);
+      after.removeIf(row -> keyOf(row).equals(key));
     } else if (folded.action == FoldedRow.Action.REMOVE) {
       liveUnder(keyOf(keys, folded.key)).subList(0, folded.copy).forEach(after::remove);
     }
     if (folded.action == FoldedRow.Action.REMOVE) {
       return;
     }
-    List<Optional<Long>> values =
-        read(new Images(shape).fields(folded.image.array(), 0, folded.image.size(), new Fields()));
     for (int column = 0; column < values.size(); column++) {
       if (Images.isAbsent(folded.image.array(), 0, column)) {
         values.set(

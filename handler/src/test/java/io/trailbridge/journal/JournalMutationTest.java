@@ -150,7 +150,7 @@ class JournalMutationTest {
     try (JournalReader reader = new JournalReader(segments, from, to)) {
       while (reader.next()) {
         records.add(
-            HexFormat.of().formatHex(reader.array(), reader.recordStart(), reader.recordEnd()));
+            HexFormat.of().formatHex(reader.array(), reader.entry().start(), reader.entry().end()));
       }
     }
     return records;

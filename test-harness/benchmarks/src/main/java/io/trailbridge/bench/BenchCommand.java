@@ -57,6 +57,12 @@ public final class BenchCommand implements Plugin {
       description = "Time only these rows, of: ${COMPLETION-CANDIDATES}.")
   EnumSet<RowShape> shapes = EnumSet.allOf(RowShape.class);
 
+  @Option(
+      names = "--keys",
+      paramLabel = "rising|scattered",
+      description = "The order of the rows' keys. Default: rising, as from a sequence.")
+  Workload.KeyOrder keys = Workload.KeyOrder.RISING;
+
   @Option(names = "--chart", paramLabel = "FILE.svg", description = "Also draw the ratios.")
   @Nullable Path chart;
 
@@ -130,7 +136,7 @@ public final class BenchCommand implements Plugin {
     List<Result> results = new ArrayList<>();
     try (LocalBigQuery bigQuery = LocalBigQuery.inMemory();
         Drain drain = new Drain()) {
-      Heat.run(rivals, shapes, drain.under(Site.of(bigQuery, folder)))
+      Heat.run(rivals, shapes, keys, drain.under(Site.of(bigQuery, folder)))
           .forEach((shape, cpu) ->
               heat.forEach(comparison ->
                   results.add(

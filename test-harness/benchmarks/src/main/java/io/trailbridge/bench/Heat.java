@@ -31,7 +31,7 @@ final class Heat {
           "--enable-native-access=ALL-UNNAMED",
           "--sun-misc-unsafe-memory-access=allow");
   private static final long ROUND_NANOS = Duration.ofMillis(250).toNanos();
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 7;
   private static final int PRIMING_RUNS = 25_000;
   private static final Duration PRIMING_TIME = Duration.ofSeconds(20);
 
@@ -45,7 +45,7 @@ final class Heat {
 
   /** Returns each entrant's nanoseconds of CPU for a row of each shape. */
   static Map<RowShape, Map<Entrant, Double>> run(
-      Collection<Entrant> rivals, Collection<RowShape> shapes, Site site)
+      Collection<Entrant> rivals, Collection<RowShape> shapes, Workload.KeyOrder keys, Site site)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -59,6 +59,7 @@ final class Heat {
             names(shapes)));
     Stream.of(site.rest(), site.write(), site.insertAll(), site.folder())
         .forEach(place -> command.add(place.toString()));
+    command.add(keys.name());
     Process jvm =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     Map<RowShape, Map<Entrant, Double>> results = new EnumMap<>(RowShape.class);
@@ -95,12 +96,13 @@ final class Heat {
     }
     Stream.of(arguments[1].split(",", -1))
         .map(RowShape::valueOf)
-        .forEach(shape -> time(rivals, shape, site));
+        .forEach(shape -> time(rivals, shape, Workload.KeyOrder.valueOf(arguments[6]), site));
     System.exit(0);
   }
 
-  private static void time(List<Entrant> rivals, RowShape shape, Site site) {
-    Workload workload = Workload.of(shape, rivals.getFirst().rows(shape));
+  private static void time(
+      List<Entrant> rivals, RowShape shape, Workload.KeyOrder keys, Site site) {
+    Workload workload = Workload.of(shape, rivals.getFirst().rows(shape), keys);
     List<Contender> contenders = new ArrayList<>();
     double[][] rounds = new double[rivals.size()][ROUNDS];
     try {

@@ -30,11 +30,25 @@ record Workload(RowShape shape, List<@Nullable String[]> rows) {
   private static final int BATCH_ROWS = 500;
 
   private static final long FIRST_KEY = 1_000_000_000;
+
+  /** It shares no factor with {@link #FIRST_KEY}, so scattered keys do not repeat either. */
+  private static final long SCATTER = 618_033_989;
+
   private static final LocalDateTime FIRST_DAY = LocalDateTime.of(2017, 1, 1, 0, 0);
   private static final long TEN_YEARS_OF_MICROS = Duration.ofDays(3652).toNanos() / 1000;
   private static final List<String> ACCENTED = List.of("müller", "café", "são", "łódź", "東京");
 
+  /** Keys rise as from a sequence, or come in no order. */
+  enum KeyOrder {
+    RISING,
+    SCATTERED
+  }
+
   static Workload of(RowShape shape, int count) {
+    return of(shape, count, KeyOrder.RISING);
+  }
+
+  static Workload of(RowShape shape, int count, KeyOrder keys) {
     SplittableRandom random = new SplittableRandom(1);
     List<RowShape.Column> columns = shape.sourceColumns();
     List<@Nullable String[]> rows = new ArrayList<>();
@@ -51,7 +65,9 @@ record Workload(RowShape shape, List<@Nullable String[]> rows) {
       } else {
         row = rows.get(number % shape.distinctRows).clone();
       }
-      row[0] = Long.toString(FIRST_KEY + number);
+      row[0] =
+          Long.toString(
+              FIRST_KEY + (keys == KeyOrder.RISING ? number : number * SCATTER % FIRST_KEY));
       row[columns.size()] = "I";
       row[columns.size() + 1] = Trail.position(number).getPosition();
       row[columns.size() + 2] = TIME.format(Trail.commitTime(number).atOffset(ZoneOffset.UTC));

@@ -62,7 +62,7 @@ class DiskTest {
   @Test
   void aDamagedEndIsRememberedEvenWithoutTheHeadFile() throws IOException {
     flipByte(journal, firstCommitEnd + 20);
-    Files.delete(host.folder().resolve("head.json"));
+    Files.delete(host.folder().resolve("head"));
     assertGapUntilRepeated();
   }
 
