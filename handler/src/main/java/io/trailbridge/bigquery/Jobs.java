@@ -151,7 +151,7 @@ public final class Jobs {
     }
   }
 
-  private static long bytesBilled(Job job) {
+  public static long bytesBilled(Job job) {
     return job.getStatistics() instanceof JobStatistics.QueryStatistics statistics
         ? requireNonNullElse(statistics.getTotalBytesBilled(), 0L)
         : 0;

@@ -44,7 +44,7 @@ final class Merger {
   private final StateTable state;
   private final Journal journal;
   private final Staging staging;
-  private final Costs costs = new Costs();
+  private final Costs costs;
 
   /** Tables that get inserts on keys that they have, for which inserting blindly does not pay. */
   private final Set<TableRef> overwritten = new HashSet<>();
@@ -65,6 +65,7 @@ final class Merger {
     this.services = services;
     this.state = services.state();
     this.journal = journal;
+    this.costs = new Costs(services.google().jobs());
     this.staging = new Staging(services.google(), services.settings(), services.folder(), state);
   }
 
@@ -199,11 +200,7 @@ final class Merger {
     List<TableRef> tables = group.stream().map(TableMerge.Work::table).toList();
     tables.forEach(costs::recorded);
     if (!statements.isEmpty()) {
-      job.ifPresent(script ->
-          services
-              .google()
-              .jobs()
-              .itemize(script, (sql, bytes) -> costs.attribute(sql, bytes, tables)));
+      job.ifPresent(script -> costs.charge(script, tables));
     }
   }
 }

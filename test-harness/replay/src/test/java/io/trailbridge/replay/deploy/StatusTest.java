@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.trailbridge.admin.Status;
+import io.trailbridge.localbq.Decision;
+import io.trailbridge.localbq.Failure;
+import io.trailbridge.localbq.LoggedStatement;
 import io.trailbridge.replay.deploy.Deployment.Output;
 import io.trailbridge.replay.input.sql.SqlScript;
 import java.io.IOException;
@@ -89,6 +92,33 @@ class StatusTest extends OnLocalBigQuery {
         .matches("\\d{20}");
     assertThat(rows.getFirst().get("bytes_billed").asString().equals("0"))
         .isEqualTo(Boolean.parseBoolean(auditLogMode));
+  }
+
+  @Test
+  void aCostThatCannotBeItemizedIsSharedEqually() {
+    bigQuery.setInterceptor(request ->
+        request.method().equals("jobs.list")
+            ? new Decision.Fail(Failure.ACCESS_DENIED)
+            : Decision.PROCEED);
+
+    mirror.replay(CHANGES);
+
+    long merged =
+        bigQuery.statements().stream()
+            .filter(statement -> statement.sql().contains("_staging_"))
+            .mapToLong(LoggedStatement::bytesBilled)
+            .sum();
+    assertThat(
+            mirror
+                .command("status", "--format", "jsonl")
+                .out()
+                .lines()
+                .skip(1)
+                .map(line -> JsonMapper.shared().readTree(line).get("bytes_billed").asLong())
+                .toList())
+        .hasSize(2)
+        .allSatisfy(share ->
+            assertThat(share).isGreaterThanOrEqualTo(merged / 2).isPositive().isLessThan(merged));
   }
 
   @Test
