@@ -3,6 +3,8 @@
 # Usage: breadth.sh [PATTERN], which runs only the cases whose names match the regular expression.
 set -euo pipefail
 export LC_ALL=C
+# One limit for small and large inputs shows that the heap does not grow with them.
+export JAVA_OPTS=${JAVA_OPTS:--Xmx256m}
 
 home=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..
 only=${1:-}
@@ -51,6 +53,15 @@ json() {
   }'
 }
 
+reversed_json() {
+  json "$1" | tac
+}
+
+binary_trail() {
+  java -cp "$home/test-harness/replay/target/test-classes:$home/target/launcher/lib/*" \
+    io.trailbridge.replay.input.LargeTrail "$1"
+}
+
 # script OPERATIONS KEY CHANGE: inserts, and then as many updates
 script() {
   echo "CREATE TABLE shop.orders (id NUMBER(9) $2, total NUMBER(9,2), placed DATE, state VARCHAR2(9));"
@@ -69,10 +80,15 @@ tables() {
 }
 
 "$home/trailbridge" --help >/dev/null # Builds, if need be.
+mvn --batch-mode --quiet --file "$home/pom.xml" --projects test-harness/replay --also-make -Dquick test-compile
 echo '| Case | Wall, s | CPU, s |'
 echo '|---|--:|--:|'
 for count in 1000 100000 1000000; do
   replay "JSON, $count operations" changes.json json $count
+done
+for count in 100000 1000000; do
+  replay "JSON in reverse, $count operations" changes.json reversed_json $count
+  replay "Binary trail, $count operations" tr000000000 binary_trail $count
 done
 for count in 10000 100000; do
   replay "SQL script, $count operations" changes.sql script $count 'PRIMARY KEY' "state = 'paid'"

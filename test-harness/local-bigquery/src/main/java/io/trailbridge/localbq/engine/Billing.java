@@ -42,6 +42,11 @@ public final class Billing {
     this.switches = switches;
   }
 
+  /** Saves measuring a table that has just been created. */
+  public void created(Table table) {
+    bounds.put(table.number(), 0L);
+  }
+
   void grew(Table table, long bytes) {
     bounds.computeIfPresent(table.number(), (_, bound) -> bound + bytes);
   }

@@ -113,7 +113,7 @@ final class LoadJob {
       if (load.has("destinationEncryptionConfiguration")) {
         resource.set("encryptionConfiguration", load.get("destinationEncryptionConfiguration"));
       }
-      return catalog.create(id, resource);
+      return create(id, resource);
     }
     Table table = catalog.table(id);
     service.meter().take(Quota.forUpdatesOf(table), id);
@@ -127,11 +127,17 @@ final class LoadJob {
       resource
           .putObject(Table.PRIVATE)
           .put("skew", table.property(Table.PRIVATE).path("skew").asLong(0));
-      return catalog.create(id, resource);
+      return create(id, resource);
     }
     if (disposition.equals("WRITE_TRUNCATE_DATA")) {
       catalog.truncate(table);
     }
+    return table;
+  }
+
+  private Table create(TableId id, ObjectNode resource) {
+    Table table = service.catalog().create(id, resource);
+    service.billing().created(table);
     return table;
   }
 }

@@ -79,6 +79,7 @@ record TableApi(Service service) {
           service.meter().take(Quota.TABLE_INSERTS, "user");
           Table table = service.catalog().create(id, writable(given));
           service.meter().take(Quota.forUpdatesOf(table), id);
+          service.billing().created(table);
           return Reply.of(table.published().put("numRows", "0").put("numBytes", "0"));
         };
     return new Operation(

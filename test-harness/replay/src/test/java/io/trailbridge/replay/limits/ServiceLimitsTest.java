@@ -4,18 +4,26 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Comparators;
+import com.google.errorprone.annotations.MustBeClosed;
 import io.trailbridge.localbq.LocalBigQuery;
 import io.trailbridge.localbq.LoggedStatement;
+import io.trailbridge.localbq.ModelClock;
 import io.trailbridge.localbq.Usage;
+import io.trailbridge.replay.input.Input;
+import io.trailbridge.replay.input.TrailEvent;
 import io.trailbridge.replay.input.TrailPosition;
 import io.trailbridge.replay.limits.Workload.Change;
 import io.trailbridge.replay.replicat.Abend;
 import io.trailbridge.replay.replicat.Replay;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,41 +73,55 @@ class ServiceLimitsTest {
   }
 
   /**
-   * Every table changes in every batch. The batches are few, so their use is scaled to a full day.
+   * Every table changes in every batch, for a day on the service's clock. A batch of mirrors takes
+   * its modelled time, and the next follows at once. Real jobs may be quicker, so their use is also
+   * scaled to the most batches that a day can have.
    */
   @ParameterizedTest
   @EnumSource
   void aDayOfActiveTablesStaysWithinEveryQuota(Mode mode) {
     int tables = LONG ? 1_000 : 10;
-    int batches = LONG ? 8 : 3;
+    Duration interval = LONG ? Duration.ofMinutes(15) : Duration.ofHours(8);
+    ModelClock clock = bigQuery.clock();
+    Instant midnight = clock.instant().plus(Duration.ofDays(1));
+    Workload endless =
+        new Workload(
+            Long.MAX_VALUE,
+            tables,
+            i ->
+                i < tables
+                    ? Change.insert((int) i, 1, "0")
+                    : Change.update((int) (i % tables), 1, "" + i / tables));
     List<Usage> usage = new ArrayList<>();
+    AtomicBoolean over = new AtomicBoolean();
 
     replay(mode)
         .progress(_ -> {
           usage.add(bigQuery.usage());
-          bigQuery.clock().advance(Duration.ofDays(1).dividedBy(batches));
+          clock.advance(Comparators.max(interval, Duration.between(clock.instant(), clock.pace())));
+          over.set(clock.instant().isAfter(midnight));
         })
         .run(
-            new Workload(
-                (long) tables * batches,
-                tables,
-                i ->
-                    i < tables
-                        ? Change.insert((int) i, 1, "0")
-                        : Change.update((int) (i % tables), 1, "" + i / tables)));
+            new Input() {
+              @Override
+              @MustBeClosed
+              public Stream<TrailEvent> events() {
+                return endless.events().takeWhile(_ -> !over.get());
+              }
+            });
 
+    int batches = usage.size();
     Usage first = usage.getFirst();
     Usage last = usage.getLast();
     double toADay = (double) BATCHES_A_DAY_BY_DEFAULT / (batches - 1);
-    System.out.println(
-        mode
-            + ": "
-            + last.calls()
-            + ", "
-            + last.loadJobs()
-            + " loads, "
-            + last.queryJobs()
-            + " queries");
+    System.out.printf(
+        "%s: %s batches, %s loads, %s queries, %s GiB billed, %s streams%n",
+        mode,
+        batches,
+        last.loadJobs(),
+        last.queryJobs(),
+        last.bytesBilled() >> 30,
+        last.streamsCreated());
     assertThat(
             row(
                 "SELECT COUNT(*), COUNTIF(NOTE = '"

@@ -16,6 +16,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,15 +92,16 @@ final class SourceDatabase implements AutoCloseable {
       }
       execute(sql);
     }
-    Map<String, TableDefinition> known = Map.copyOf(tablesByTrigger);
+    boolean othersMayChange = !statements.getFirst().startsWith("CREATE TABLE");
+    Map<String, TableDefinition> known = new HashMap<>(tablesByTrigger);
     tablesByTrigger.clear();
     for (Table table : session.getDatabase().getAllTablesAndViews()) {
       if (table.getTableType() != TableType.TABLE || table.isTemporary()) {
         continue;
       }
-      TableDefinition definition = definition(table);
       List<TriggerObject> existing = table.getTriggers();
       if (existing == null || existing.isEmpty()) {
+        TableDefinition definition = definition(table);
         watch(definition);
         if (isNew) {
           rows(definition)
@@ -108,6 +110,7 @@ final class SourceDatabase implements AutoCloseable {
       } else {
         String trigger = existing.getFirst().getName();
         TableDefinition former = known.get(trigger);
+        TableDefinition definition = former == null || othersMayChange ? definition(table) : former;
         tablesByTrigger.put(
             trigger, former != null && former.equals(definition) ? former : definition);
       }
