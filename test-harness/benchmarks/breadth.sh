@@ -28,7 +28,8 @@ replay() {
   for mode in audit-log stage-and-merge; do
     [[ "$1, $mode" =~ $only ]] || continue
     "${@:3}" >"$2"
-    measure "$1, $mode" replay --properties "$home/properties/$mode.properties" --local local "$2"
+    measure "$1, $mode" replay --properties "$home/properties/$mode.properties" --local local \
+      --group-ops "${group:-1000}" "$2"
     rm -rf local
   done
 }
@@ -70,8 +71,12 @@ script() {
 }
 
 large_objects() {
-  echo "CREATE TABLE shop.scans (id NUMBER(9) PRIMARY KEY, page CLOB);"
-  echo "INSERT INTO shop.scans SELECT LEVEL, REPEAT('0123456789', 100000) FROM dual CONNECT BY LEVEL <= $1;"
+  local page
+  page=$(seq 100000 242857 | tr '\n' ' ')
+  for id in $(seq "$1"); do
+    printf '{"table":"SHOP.SCANS","op_type":"I","op_ts":"2026-01-01 00:00:00","pos":"%020d",' "$id"
+    printf '"primary_keys":["ID"],"after":{"ID":%d,"PAGE":"%s"}}\n' "$id" "$page"
+  done
 }
 
 tables() {
@@ -95,8 +100,9 @@ for count in 10000 100000; do
   replay "Key changes, $count operations" changes.sql script $count 'PRIMARY KEY' 'id = id + 1'
   replay "No key, $count operations" changes.sql script $count '' "state = 'paid'"
 done
-for count in 10 100; do
-  replay "Large objects, $count of 1 MB" changes.sql large_objects $count
+for count in 30 300; do
+  # Replicat holds a group's operations, so the group is what the heap must fit.
+  group=10 replay "Large objects, $count of 1 MB" changes.json large_objects $count
 done
 for count in 100 1000; do
   replay "Many tables, $count" changes.sql tables $count
