@@ -8,7 +8,6 @@ import io.trailbridge.bigquery.Google;
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.Mark;
 import io.trailbridge.change.SourceName;
-import io.trailbridge.change.TableRef;
 import io.trailbridge.config.Settings;
 import io.trailbridge.merge.MergeSink;
 import io.trailbridge.metrics.Monitor;
@@ -16,7 +15,6 @@ import io.trailbridge.pipeline.Pipeline;
 import io.trailbridge.pipeline.PipelineStatus;
 import io.trailbridge.pipeline.Services;
 import io.trailbridge.pipeline.Sink;
-import io.trailbridge.schema.Names;
 import io.trailbridge.schema.RowEncoder;
 import io.trailbridge.state.Claim;
 import io.trailbridge.state.PipelineFolder;
@@ -42,6 +40,7 @@ final class Run implements AutoCloseable {
   private final Google google;
   private final PipelineFolder folder;
   private final StateTable state;
+  private final Targets targets;
   private final Monitor monitor;
   private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
   private volatile @Nullable Sink sink;
@@ -56,6 +55,7 @@ final class Run implements AutoCloseable {
     this.google = Google.connect(settings);
     this.folder = PipelineFolder.lock(settings.pipeline());
     this.state = new StateTable(google, settings);
+    this.targets = new Targets(google, settings, state.table());
     try {
       this.monitor = Monitor.start(settings, this::status);
     } catch (RuntimeException e) {
@@ -66,8 +66,9 @@ final class Run implements AutoCloseable {
     }
   }
 
-  /** Starts now, unless only the first table can tell where the state belongs. */
+  /** Checks, and then starts, unless only the first table can tell where the state belongs. */
   void start() {
+    new Preflight(settings, google, targets, state.table()).enforce();
     if (settings.target().location() != null
         || google.datasets().locationOf(state.table()).isPresent()
         || !folder.list("identity").isEmpty()) {
@@ -81,8 +82,7 @@ final class Run implements AutoCloseable {
     if (pipeline != null) {
       return pipeline;
     }
-    TableRef target = Names.table(table, google.clients().project(), settings);
-    return open(google.datasets().locationOf(target).orElse(null));
+    return open(google.datasets().locationOf(targets.nameOf(table)).orElse(null));
   }
 
   void commit() {
@@ -161,8 +161,7 @@ final class Run implements AutoCloseable {
   }
 
   private Pipeline open(@Nullable String location) {
-    Targets targets = new Targets(google, settings, state.table());
-    new Preflight(settings, google, targets, state.table()).enforce();
+
     google.datasets().ensure(state.table(), location);
     Claim claim = new Claim(state, folder, settings.pipeline());
     claim.take();

@@ -154,11 +154,11 @@ class CheckTest extends OnLocalBigQuery {
   }
 
   @Test
-  void theHandlerCreatesNothingIfItMayNotRunJobs() {
+  void aHandlerThatMayNotRunJobsStopsBeforeAnyChangeComes() {
     bigQuery.setInterceptor(request ->
         request.startsJob() ? new Decision.Fail(Failure.ACCESS_DENIED) : Decision.PROCEED);
 
-    assertThatThrownBy(() -> mirror.replay(ORDERS))
+    assertThatThrownBy(() -> mirror.replay("COMMIT"))
         .hasMessageContainingAll("[start-up]", "Cannot run jobs in project my-project");
     assertThat(bigQuery.usage().calls()).doesNotContainKeys("datasets.insert", "tables.insert");
   }
