@@ -32,7 +32,7 @@ final class Histories {
             && !mirror.keyless()
             && state.get(Slot.HISTORY, mirror.table()).isEmpty()
             && services.targets().catalog().find(mirror.table()).isPresent()
-        ? Optional.of(Blueprint.withHistory(mirror, options))
+        ? Optional.of(Blueprint.withHistory(mirror))
         : Optional.empty();
   }
 

@@ -80,17 +80,18 @@ public record Blueprint(
       SourceTable source, TableRef table, Settings settings, @Nullable Shape previous) {
     SourceName name = source.name();
     TableOptions options = settings.tables().optionsFor(name.schema(), name.table());
-    ColumnNames names =
-        new ColumnNames(name, options, previous)
-            .among(source.columns().stream().map(SourceColumn::name).toList());
+    List<String> sourceNames = source.columns().stream().map(SourceColumn::name).toList();
+    Map<String, String> givenNames = Names.resolve(options.names(), sourceNames);
+    Map<String, ColumnType> givenTypes = Names.resolve(options.types(), sourceNames);
+    ColumnNames names = new ColumnNames(name, previous);
     List<Column> columns = new ArrayList<>();
     for (SourceColumn column : source.columns()) {
-      boolean forced = Names.lookUp(options.types(), column.name()).isPresent();
+      String origin = column.name();
       columns.add(
           new Column(
-              names.forSource(column.name()),
-              typeOf(column, options, settings),
-              forced,
+              names.forSource(origin, givenNames.getOrDefault(origin, origin)),
+              givenTypes.getOrDefault(origin, Types.natural(column, settings.values())),
+              givenTypes.containsKey(origin),
               column,
               null));
     }
@@ -112,14 +113,14 @@ public record Blueprint(
   /** The name of a source column that joins a shape, perhaps in place of another. */
   public static String nameAmong(
       Shape shape, String column, String replaced, TableOptions options) {
-    return new ColumnNames(shape.source(), options, shape)
+    return new ColumnNames(shape.source(), shape)
         .keeping(shape, Set.copyOf(List.of(column, replaced)))
-        .forSource(column);
+        .forSource(column, Names.column(column, options));
   }
 
   /** A mirror's shape, once it has a history table. */
-  public static Shape withHistory(Shape mirror, TableOptions options) {
-    ColumnNames names = new ColumnNames(mirror.source(), options, mirror).keeping(mirror, Set.of());
+  public static Shape withHistory(Shape mirror) {
+    ColumnNames names = new ColumnNames(mirror.source(), mirror).keeping(mirror, Set.of());
     Map<OwnColumn, String> own = new LinkedHashMap<>(mirror.own());
     Role.HISTORY.mayHave.forEach(column -> own.put(column, names.forOwn(column)));
     return new Shape(mirror.table(), mirror.source(), mirror.columns(), mirror.keyless(), own);

@@ -2,10 +2,7 @@ package io.trailbridge.schema;
 
 import io.trailbridge.change.Fault;
 import io.trailbridge.change.SourceName;
-import io.trailbridge.config.TableOptions;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -17,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class ColumnNames {
   private final SourceName table;
-  private final TableOptions options;
+
   private final Map<String, String> holders = new HashMap<>();
   private final Map<String, String> earlierMeta = new HashMap<>();
-  private final Set<String> spelt = new HashSet<>();
+
   private final Map<OwnColumn, String> earlierOwn;
 
-  ColumnNames(SourceName table, TableOptions options, @Nullable Shape previous) {
+  ColumnNames(SourceName table, @Nullable Shape previous) {
     this.table = table;
-    this.options = options;
+
     this.earlierOwn = previous == null ? Map.of() : previous.own();
     if (previous != null) {
       previous.columns().stream()
@@ -44,15 +41,8 @@ final class ColumnNames {
     return this;
   }
 
-  /** Keeps a setting that spells one of these columns from also naming its twin in another case. */
-  ColumnNames among(List<String> columns) {
-    columns.stream().filter(options.names()::containsKey).map(Names::folded).forEach(spelt::add);
-    return this;
-  }
-
-  String forSource(String column) {
-    boolean twin = spelt.contains(Names.folded(column)) && !options.names().containsKey(column);
-    String name = twin ? Names.legal(column) : Names.column(column, options);
+  String forSource(String column, String wanted) {
+    String name = Names.legal(wanted);
     String holder = holders.putIfAbsent(Names.folded(name), "column " + column);
     if (holder != null) {
       throw new Fault(

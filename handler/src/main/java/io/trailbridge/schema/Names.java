@@ -7,10 +7,14 @@ import io.trailbridge.change.SourceName;
 import io.trailbridge.change.TableRef;
 import io.trailbridge.config.Settings;
 import io.trailbridge.config.TableOptions;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** BigQuery's names for source names. Case is kept, and a forbidden character becomes {@code _}. */
 public final class Names {
@@ -67,6 +71,22 @@ public final class Names {
   static String legal(String column) {
     String name = NOT_IN_COLUMN.matcher(column).replaceAll("_");
     return RESERVED_PREFIX.matcher(name).lookingAt() ? "x" + name : name;
+  }
+
+  /** Each column's entry. One that spells a column is not also for its twin in another case. */
+  static <T> Map<String, T> resolve(Map<String, T> byColumn, List<String> columns) {
+    Set<String> spelt =
+        columns.stream()
+            .filter(byColumn::containsKey)
+            .map(Names::folded)
+            .collect(Collectors.toSet());
+    Map<String, T> resolved = new HashMap<>();
+    for (String column : columns) {
+      if (byColumn.containsKey(column) || !spelt.contains(folded(column))) {
+        lookUp(byColumn, column).ifPresent(entry -> resolved.put(column, entry));
+      }
+    }
+    return resolved;
   }
 
   /** Finds a column's entry as spelt, else in any case. */
