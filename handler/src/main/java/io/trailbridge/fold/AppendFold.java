@@ -5,7 +5,7 @@ import java.util.function.IntConsumer;
 
 /**
  * The fold of inserts that cannot replace one another, so that each is a row as it stands. Logs and
- * tables whose keys come from a sequence mostly get such batches, and need no index for them.
+ * initial loads get such batches, and need no index for them.
  */
 record AppendFold(Changes changes, Keys keys) implements Fold {
   @Override

@@ -29,8 +29,8 @@ public final class Changes {
   private int first = 1;
   private long truncatedAt = -1;
 
-  /** Null once a change has come that may touch another's row. */
-  private @Nullable Keys appended;
+  /** Null once anything but an insert has come. */
+  private @Nullable DistinctKeys appended;
 
   private final Bytes current = new Bytes();
   private final BytesReader reader = new BytesReader();
@@ -43,7 +43,7 @@ public final class Changes {
     this.scratch = scratch;
     this.images = new Images(shape);
     this.records = new Records(scratch, 5);
-    this.appended = shape.keepsHistory() ? null : new Keys(shape, scratch, 0);
+    this.appended = noKeysYet();
   }
 
   /** Copies a journal record, which the entry has read. */
@@ -58,8 +58,10 @@ public final class Changes {
         IMAGE,
         (long) (read.imageStart() - read.start()) << 32 | (read.imageEnd() - read.imageStart()));
     bytes += read.end() - read.start();
-    if (appended != null && !appends(source, read, appended.range())) {
+    if (read.letter() != Operation.Kind.INSERT.letter()) {
       appended = null;
+    } else if (appended != null && !shape.keyless()) {
+      appended.add(images.fields(source, read.imageStart(), read.imageEnd(), fields));
     }
   }
 
@@ -67,6 +69,7 @@ public final class Changes {
   public void truncate(long clock) {
     first = records.size() + 1;
     truncatedAt = clock;
+    appended = noKeysYet();
   }
 
   /** The clock of the last truncate, which the table needs before these changes. */
@@ -122,7 +125,9 @@ public final class Changes {
 
   /** The range of the keys, if every change is an insert that no other can replace. */
   Optional<Keys> appendedKeys() {
-    return Optional.ofNullable(appended);
+    return Optional.ofNullable(appended)
+        .filter(distinct -> distinct.prove(this::inserted))
+        .map(DistinctKeys::keys);
   }
 
   /** Whether the change gives every column of a row. */
@@ -147,10 +152,12 @@ public final class Changes {
     return scratch;
   }
 
-  /** A key outside the range of the earlier ones is none of them. */
-  private boolean appends(byte[] source, Entry read, KeyRange earlier) {
-    return read.letter() == Operation.Kind.INSERT.letter()
-        && (shape.keyless()
-            || earlier.widenTo(images.fields(source, read.imageStart(), read.imageEnd(), fields)));
+  private @Nullable DistinctKeys noKeysYet() {
+    return shape.keepsHistory() ? null : new DistinctKeys(shape, scratch);
+  }
+
+  private Fields inserted(int index) {
+    moveTo(index);
+    return newValues();
   }
 }

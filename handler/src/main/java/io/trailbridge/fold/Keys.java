@@ -37,7 +37,7 @@ public final class Keys {
 
   /**
    * How many keys have a slot. Those from a sequence are known to be new, so they wait for theirs
-   * until some key has to be searched for, which in a batch of inserts is never.
+   * until some key has to be searched for.
    */
   private int indexed;
 
@@ -51,8 +51,13 @@ public final class Keys {
         .forEach(i -> isFloat[i] = shape.columns().get(i).type() == ColumnType.FLOAT64);
     this.keys = new Records(scratch, 3);
     this.range = new KeyRange(shape);
-    this.slotBits = Math.max(4, Long.SIZE - Long.numberOfLeadingZeros(expected * 3L / 2));
+    this.slotBits = slotBitsFor(expected);
     this.slots = new Records(scratch, 1);
+  }
+
+  /** The size, as a power of two, of a hash table that so many keys fill by two thirds at most. */
+  static int slotBitsFor(int count) {
+    return Math.max(4, Long.SIZE - Long.numberOfLeadingZeros(count * 3L / 2));
   }
 
   public int count() {
@@ -84,8 +89,7 @@ public final class Keys {
 
   /** The number of the key among some fields, which is new if the key is. */
   int numberOf(Fields fields) {
-    extract(fields);
-    if (range.widenTo(cursor.over(probe))) {
+    if (probe(fields)) {
       return add();
     }
     slots.growTo(1 << slotBits);
@@ -108,7 +112,13 @@ public final class Keys {
     return add();
   }
 
-  private void extract(Fields fields) {
+  /** The fields of the key that was last probed. Keys are equal if these bytes are. */
+  Bytes probed() {
+    return probe;
+  }
+
+  /** Takes the key from among some fields, and tells whether it widened the range. */
+  boolean probe(Fields fields) {
     probe.resize(0);
     for (int column : columns) {
       if (fields.seek(column)) {
@@ -119,6 +129,7 @@ public final class Keys {
         }
       }
     }
+    return range.widenTo(cursor.over(probe));
   }
 
   private int hash(Bytes key) {

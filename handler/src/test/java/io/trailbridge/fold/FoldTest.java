@@ -9,10 +9,14 @@ import io.trailbridge.config.ColumnType;
 import io.trailbridge.schema.OwnColumn;
 import io.trailbridge.schema.Shape;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +48,30 @@ class FoldTest {
             .as("deleted rows of seed %s", seed)
             .containsExactlyInAnyOrderElementsOf(oneByOne.rows());
       }
+    }
+  }
+
+  @Test
+  void lastInsertOfAKeyWinsInWhateverOrderKeysCome() {
+    for (int seed = 0; seed < WORKLOADS; seed++) {
+      Random random = new Random(seed);
+      LongStream rising = LongStream.range(0, random.nextInt(20)).map(i -> i * 10);
+      LongStream scattered = random.longs(random.nextInt(20), -50, 250);
+      Map<Long, List<Optional<Long>>> lastRows = new HashMap<>();
+      List<Workload.Change> inserts = new ArrayList<>();
+      for (long key : LongStream.concat(rising, scattered).toArray()) {
+        List<Optional<Long>> row =
+            Stream.of(key, (long) inserts.size(), 0L, 0L).map(Optional::of).toList();
+        lastRows.put(key, row);
+        inserts.add(Workload.insertOf(row));
+      }
+      ModelMirror mirror = new ModelMirror(shape(0));
+
+      merge(mirror, List.of(new Workload.Transaction(inserts, List.of())), AMPLE_HEAP);
+
+      assertThat(mirror.liveRows())
+          .as("seed %s", seed)
+          .containsExactlyInAnyOrderElementsOf(lastRows.values());
     }
   }
 

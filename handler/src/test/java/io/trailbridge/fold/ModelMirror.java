@@ -69,7 +69,8 @@ final class ModelMirror {
           folded.action == FoldedRow.Action.PUT
               ? keyOf(new Row(values, false))
               : keyOf(keys, folded.key);
-      after.removeIf(row -> keyOf(row).equals(key));
+      // A MERGE matches only the rows from before it, so a key staged twice ends up there twice.
+      rows.stream().filter(row -> keyOf(row).equals(key)).forEach(after::remove);
     } else if (folded.action == FoldedRow.Action.REMOVE) {
       liveUnder(keyOf(keys, folded.key)).subList(0, folded.copy).forEach(after::remove);
     }

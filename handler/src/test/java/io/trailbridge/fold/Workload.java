@@ -50,6 +50,10 @@ final class Workload {
     return new Transaction(changes, List.copyOf(rows));
   }
 
+  static Change insertOf(List<Optional<Long>> row) {
+    return new Change(Operation.Kind.INSERT, List.of(), image(row, column -> true));
+  }
+
   private void insert() {
     freeKey()
         .ifPresent(key -> {
@@ -58,7 +62,7 @@ final class Workload {
           List<Optional<Long>> row =
               List.of(key, value(), third, keyless ? Optional.of(7L) : value());
           rows.add(row);
-          changes.add(new Change(Operation.Kind.INSERT, List.of(), image(row, column -> true)));
+          changes.add(insertOf(row));
         });
   }
 
