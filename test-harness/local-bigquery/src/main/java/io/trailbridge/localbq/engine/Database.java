@@ -88,6 +88,15 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** Runs DML, and returns how many rows it changed. */
+  long update(String sql) {
+    try (Statement statement = connection.createStatement()) {
+      return statement.executeLargeUpdate(sql);
+    } catch (SQLException e) {
+      throw refusal(e);
+    }
+  }
+
   /** Every row of a query, as text. */
   List<List<@Nullable String>> rows(String sql) {
     try (Statement statement = connection.createStatement();

@@ -74,9 +74,7 @@ final class Mutation {
       refuseFreshRows(table);
     }
     if (touched > 0) {
-      database.execute(
-          "DELETE FROM %s WHERE rowid IN (SELECT %s FROM plan)"
-              .formatted(Layout.table(table), Change.OLD_ROW));
+      deletePlanned(table, touched);
     }
     if (inserted + updated > 0) {
       database.execute(
@@ -94,6 +92,18 @@ final class Mutation {
     database.execute("DROP TABLE plan");
     service.billing().grew(table, counts[5]);
     return statistics(inserted, updated, touched - updated);
+  }
+
+  /** A row that DuckDB left behind would look like a duplicate that the client had written. */
+  private void deletePlanned(Table table, long planned) {
+    long deleted =
+        database.update(
+            "DELETE FROM %s WHERE rowid IN (SELECT %s FROM plan)"
+                .formatted(Layout.table(table), Change.OLD_ROW));
+    if (deleted != planned) {
+      throw ServiceException.invalid(
+          "The local BigQuery failed: DuckDB deleted %s rows of %s".formatted(deleted, planned));
+    }
   }
 
   private Outcome truncate(Table table) {

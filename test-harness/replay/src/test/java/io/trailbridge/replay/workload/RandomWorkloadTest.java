@@ -38,8 +38,9 @@ class RandomWorkloadTest {
   private SplittableRandom random;
 
   static LongStream seeds() {
-    // Seed 54 replays rolled-back work from before DDL, and seed 130 can crash DuckDB.
-    String usual = Boolean.getBoolean("trailbridge.long") ? "1-500" : "1-8,54,130";
+    // Seed 54 replays rolled-back work from before DDL. Seed 130 can crash DuckDB, and seed 217 has
+    // it delete committed and uncommitted rows in one statement.
+    String usual = Boolean.getBoolean("trailbridge.long") ? "1-500" : "1-8,54,130,217";
     return Pattern.compile(",")
         .splitAsStream(System.getProperty("seeds", usual))
         .map(range -> range.split("-", 2))
