@@ -93,7 +93,7 @@ public final class Preflight {
     } catch (IOException e) {
       findings.add(Finding.note("The journal's disk cannot be examined: " + e.getMessage()));
     }
-    return findings;
+    return List.copyOf(findings);
   }
 
   /**

@@ -231,6 +231,6 @@ public record Blueprint(
       }
       own.addAll(Role.HISTORY.mayHave);
     }
-    return own;
+    return List.copyOf(own);
   }
 }

@@ -109,7 +109,7 @@ record Layout(int titleLines, String separator, List<Integer> columns) {
       while (!values.isEmpty() && values.getLast().isEmpty()) {
         values.removeLast();
       }
-      return values;
+      return List.copyOf(values);
     } catch (IOException | UncheckedIOException _) {
       return List.of();
     }
