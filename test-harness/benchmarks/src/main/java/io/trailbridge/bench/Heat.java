@@ -31,7 +31,7 @@ final class Heat {
           "--enable-native-access=ALL-UNNAMED",
           "--sun-misc-unsafe-memory-access=allow");
   private static final long ROUND_NANOS = Duration.ofMillis(250).toNanos();
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 15;
   private static final int PRIMING_RUNS = 25_000;
   private static final Duration PRIMING_TIME = Duration.ofSeconds(20);
 
@@ -108,8 +108,8 @@ final class Heat {
     try {
       for (Entrant entrant : rivals) {
         contenders.add(entrant.create(workload, site, entrant.table(shape)));
-        warmUp(contenders.getLast(), entrant.warmUpRounds());
       }
+      warmUp(contenders, rivals.getFirst().warmUpRounds());
       for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < rivals.size(); i++) {
           rounds[i][round] = round(contenders.get(i)) / workload.rows().size();
@@ -139,10 +139,13 @@ final class Heat {
     }
   }
 
-  private static void warmUp(Contender contender, int mostRounds) throws IOException {
+  /** By turns, as they are timed: rivals share library code, and have it compiled again. */
+  private static void warmUp(List<Contender> contenders, int mostRounds) throws IOException {
     for (int round = 0, quiet = 0; quiet < QUIET_ROUNDS && round < mostRounds; round++) {
       long compiling = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
-      double _ = round(contender);
+      for (Contender contender : contenders) {
+        double _ = round(contender);
+      }
       long compiled = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
       quiet = compiled - compiling < QUIET_MILLIS ? quiet + 1 : 0;
     }
