@@ -33,8 +33,12 @@ public final class ServiceException extends RuntimeException {
   }
 
   /** A fault in this service itself. It is no 5xx, which clients would retry without end. */
+  public static ServiceException defect(String what) {
+    return invalid("The local BigQuery failed: " + what);
+  }
+
   public static ServiceException defect(RuntimeException cause) {
-    ServiceException defect = invalid("The local BigQuery failed: " + cause);
+    ServiceException defect = defect(cause.toString());
     defect.initCause(cause);
     return defect;
   }

@@ -169,7 +169,7 @@ public final class Database implements AutoCloseable {
             .orElseGet(() ->
                 summary.matches("(Binder|Parser|Catalog|Not implemented) Error.*")
                     ? ServiceException.unsupported("this statement. DuckDB says: " + summary)
-                    : ServiceException.invalid("The local BigQuery failed: " + summary));
+                    : ServiceException.defect(summary));
     refusal.initCause(e);
     return refusal;
   }

@@ -101,8 +101,7 @@ final class Mutation {
             "DELETE FROM %s WHERE rowid IN (SELECT %s FROM plan)"
                 .formatted(Layout.table(table), Change.OLD_ROW));
     if (deleted != planned) {
-      throw ServiceException.invalid(
-          "The local BigQuery failed: DuckDB deleted %s rows of %s".formatted(deleted, planned));
+      throw ServiceException.defect("DuckDB deleted %s rows of %s".formatted(deleted, planned));
     }
   }
 
